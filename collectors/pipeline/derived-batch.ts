@@ -117,7 +117,8 @@ export class DerivedBatch {
     return found;
   }
 
-  add({ call, placed, keys, replaced }: Analysis): void {
+  /** `textPieces` has the stored pieces of the call's request, by their text. */
+  add({ call, placed, keys, replaced }: Analysis, textPieces?: ReadonlyMap<string, string>): void {
     const pending = this.#pending;
     this.addKeys(call.runId, [callKey(call.id), ...keys]);
     // The row cannot be removed cheaply, so it becomes one that no view shows.
@@ -131,7 +132,7 @@ export class DerivedBatch {
       });
     const run = this.update(placed.run, [placed.step, ...placed.corrected]);
     const step = run.step(call.id) ?? placed.step;
-    pending.steps.set(call.id, { run_id: run.id, call_id: call.id, ...encodeStep(run, step) });
+    pending.steps.set(call.id, { run_id: run.id, call_id: call.id, ...encodeStep(run, step, textPieces) });
     if (call.origin !== 'transcript' && !call.transcriptCallId && !call.person && !call.content)
       pending.proxied.push(call);
     if (call.origin === 'live') pending.liveSteps.push({ step, run });

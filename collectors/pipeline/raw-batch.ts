@@ -1,6 +1,6 @@
 import type { TranscriptChunk } from '../../schemas/transcript.ts';
-import { wholePiece, type Piece } from '../store/bodies/piece.ts';
-import { Splitter } from '../store/bodies/splitter.ts';
+import type { Piece } from '../store/bodies/piece.ts';
+import { keepWhole, Splitter, type SplitBody } from '../store/bodies/splitter.ts';
 import { exchangeRow, type ExchangeRow, type StoredExchange } from '../store/exchanges.ts';
 import type { Store } from '../store/store.ts';
 import { chunkRow, type ChunkRow } from '../store/transcripts.ts';
@@ -17,21 +17,18 @@ export class RawBatch {
     return this.#exchanges.length + this.#chunks.length === 0;
   }
 
-  /** Returns the parsed request, since splitting it into pieces parses it. One marked `unread` is kept in one piece. */
-  addExchange(stored: StoredExchange): unknown {
-    const { body } = stored.exchange.request;
-    const whole = stored.unread ? wholePiece(body) : undefined;
-    const { root, newPieces, value } = whole
-      ? { root: whole.hash, newPieces: [whole], value: undefined }
-      : this.#splitter.split(body);
-    const row = exchangeRow(stored, root);
-    this.#exchanges.push(row);
-    this.bytes += stored.exchange.response.body.length;
-    for (const piece of newPieces) {
+  /** Splitting the request into pieces also parses it. One marked `unread` is kept in one piece. */
+  addExchange(stored: StoredExchange): SplitBody {
+    const { id, request, response } = stored.exchange;
+    const split = stored.unread ? keepWhole(request.body) : this.#splitter.split(request.body);
+    this.#exchanges.push(exchangeRow(stored, split.root));
+    this.bytes += response.body.length;
+    for (const piece of split.newPieces) {
+      if (piece.hash === split.root) piece.exchange_id = id;
       this.#pieces.push(piece);
       this.bytes += piece.text.length;
     }
-    return value;
+    return split;
   }
 
   addChunk(chunk: TranscriptChunk, number: number): void {

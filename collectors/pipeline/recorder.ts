@@ -11,7 +11,7 @@ import type { PriceBook } from '../../schemas/usage.ts';
 import { priceCall } from '../analysis/analyse-call.ts';
 import { toWorkingRun } from '../analysis/text-free/copies.ts';
 import type { StandIns } from '../analysis/text-free/stand-ins.ts';
-import { Splitter } from '../store/bodies/splitter.ts';
+import { Splitter, type SplitBody } from '../store/bodies/splitter.ts';
 import type { StoredExchange } from '../store/exchanges.ts';
 import type { Generation } from '../store/generation.ts';
 import type { Store } from '../store/store.ts';
@@ -257,15 +257,19 @@ export class Recorder {
     await this.save();
   }
 
-  #parseRequest({ exchange, unread }: StoredExchange): unknown {
-    return unread ? undefined : this.#splitter.split(exchange.request.body).value;
+  /** For a request that is not stored now. Of the pieces that this cuts it into, the store may have none. */
+  #parseRequest({ exchange, unread, pieces }: StoredExchange): SplitBody | undefined {
+    if (unread) return undefined;
+    const split = this.#splitter.split(exchange.request.body);
+    for (const [text, hash] of split.textPieces) if (!pieces?.has(hash)) split.textPieces.delete(text);
+    return split;
   }
 
-  async #analyseExchange(stored: StoredExchange, parsedRequest: unknown): Promise<void> {
-    const analyser = this.#exchanges;
-    this.#derived.add(
-      await (stored.unread ? analyser.keepUnread(stored) : analyser.analyse(merge(stored, { parsedRequest }))),
-    );
+  async #analyseExchange(stored: StoredExchange, split: SplitBody | undefined): Promise<void> {
+    const analysis = stored.unread
+      ? this.#exchanges.keepUnread(stored)
+      : this.#exchanges.analyse(merge(stored, { parsedRequest: split?.value }));
+    this.#derived.add(await analysis, split?.textPieces);
   }
 
   async #saveIfFull(): Promise<void> {

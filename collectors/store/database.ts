@@ -28,6 +28,8 @@ export const QUERY_SETTINGS = {
 export const READ_ONLY_SETTINGS = {
   max_execution_time: 60,
   max_memory_usage: '2000000000',
+  // The view `steps` groups all the texts that it is asked for.
+  max_bytes_before_external_group_by: '300000000',
   max_result_bytes: '200000000',
   readonly: '1',
 } as const;

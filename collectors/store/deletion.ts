@@ -59,6 +59,7 @@ export async function deleteRuns(database: Database, allRunIds: string[], { keep
     ...DELETE_TRANSCRIPTS,
     ...(keepFigures ? [] : [`ALTER TABLE text_free_calls DELETE WHERE ${OF_RUNS}`]),
     `INSERT INTO sweep_marks SELECT DISTINCT false, 0, request_root FROM exchanges WHERE ${exchanges}`,
+    `INSERT INTO sweep_marks SELECT false, 0, hash FROM pieces WHERE exchange_id IN (SELECT id FROM call_rows WHERE ${OF_RUNS})`,
     `ALTER TABLE exchanges DELETE WHERE ${exchanges}`,
     `ALTER TABLE user_data DELETE WHERE (kind = 'run-notes' AND ${!keepFigures} AND key IN {runIds:Array(String)})
        OR (kind = 'launch' AND key IN (${ownLaunches}))

@@ -15,6 +15,8 @@ export interface StoredExchange {
   unread?: boolean;
   /** Its request's bytes are no longer in the store, and the body given is empty. */
   requestLost?: boolean;
+  /** Set when it is read from the store: the pieces that its request was put together from. */
+  pieces?: ReadonlyMap<string, Piece>;
 }
 
 export interface ExchangeRow {
@@ -78,15 +80,15 @@ export function exchangeRow({ exchange, origin, problem, unread }: StoredExchang
   };
 }
 
-function restore(row: StoredRow, requestBody: Buffer): StoredExchange {
+function restore(row: StoredRow, pieces?: ReadonlyMap<string, Piece>): StoredExchange {
   const { problem, unread, ...head } = JSON.parse(row.head) as Exchange & Pick<StoredExchange, 'problem' | 'unread'>;
-  const request = { ...head.request, body: requestBody };
+  const request = { ...head.request, body: pieces ? joinPieces(row.request_root, pieces) : Buffer.alloc(0) };
   const response = {
     ...head.response,
     body: Buffer.from(row.response_body, row.response_binary ? 'base64' : 'utf8'),
   };
   const exchange = { ...head, id: row.id, label: row.label, endedAt: row.ended_at, request, response };
-  return { exchange, origin: row.origin, problem, unread };
+  return { exchange, origin: row.origin, problem, unread, pieces };
 }
 
 function pieceCache(): LRUCache<string, Piece> {
@@ -105,14 +107,14 @@ export class Exchanges {
 
   async get(key: ExchangeKey): Promise<Exchange | undefined> {
     const row = await this.#row(key);
-    const body = row && (await this.#body(row.request_root, pieceCache()));
-    return row && body && restore(row, body).exchange;
+    const pieces = row && (await this.#collectPieces(row.request_root, pieceCache()));
+    return row && pieces && restore(row, pieces).exchange;
   }
 
   /** Spares the queries that put the request together. */
   async getResponse(key: ExchangeKey): Promise<Exchange['response'] | undefined> {
     const row = await this.#row(key);
-    return row && restore(row, Buffer.alloc(0)).exchange.response;
+    return row && restore(row).exchange.response;
   }
 
   /** In the order in which they ended, with memory that does not grow with their number. */
@@ -122,10 +124,10 @@ export class Exchanges {
       await this.#warm(rows, cache);
       for (const row of rows) {
         // Pieces may be missing through damage, or a deletion during this read. The other exchanges are still read.
-        const body = await this.#body(row.request_root, cache);
-        yield body
-          ? restore(row, body)
-          : { ...restore(row, Buffer.alloc(0)), requestLost: true, problem: 'Its request was lost from the store.' };
+        const pieces = await this.#collectPieces(row.request_root, cache);
+        yield pieces
+          ? restore(row, pieces)
+          : { ...restore(row), requestLost: true, problem: 'Its request was lost from the store.' };
       }
     }
   }
@@ -173,7 +175,7 @@ export class Exchanges {
   }
 
   /** Undefined if a piece is missing. */
-  async #body(root: string, cache: LRUCache<string, Piece>): Promise<Buffer | undefined> {
+  async #collectPieces(root: string, cache: LRUCache<string, Piece>): Promise<Map<string, Piece> | undefined> {
     const pieces = new Map<string, Piece>();
     for (let level = [root]; level.length > 0;) {
       const found = level.flatMap((hash) => cache.get(hash) ?? []);
@@ -187,10 +189,11 @@ export class Exchanges {
       for (const piece of found) pieces.set(piece.hash, piece);
       level = [...new Set(found.flatMap((piece) => piece.children))].filter((hash) => !pieces.has(hash));
     }
-    return joinPieces(root, pieces);
+    return pieces;
   }
 
   #fetch(hashes: string[]): Promise<Piece[]> {
-    return this.database.query('SELECT * FROM pieces WHERE hash IN {hashes:Array(UUID)} LIMIT 1 BY hash', { hashes });
+    const sql = 'SELECT hash, text, children, binary FROM pieces WHERE hash IN {hashes:Array(UUID)} LIMIT 1 BY hash';
+    return this.database.query(sql, { hashes });
   }
 }

@@ -6,7 +6,8 @@ import { RunLog } from '../analysis/run/run-log.ts';
 import { inChunks, tick, type Database } from './database.ts';
 import { decodeFinding, type StoredFinding } from './findings.ts';
 import { Overlaps } from './overlaps.ts';
-import { decodeSteps, type StepRow } from './step-codec.ts';
+import { decodeSteps } from './step-codec.ts';
+import { readRunTexts } from './step-texts.ts';
 import type { UserData } from './user-data.ts';
 
 export const DERIVED_TABLES = [
@@ -138,15 +139,12 @@ export class Generation {
     const calls = details.map(parseCall);
     const [first] = calls;
     if (!first) return undefined;
-    const stepRows = await this.#ofRun<StepRow & { call_id: string }>('call_id, prompt, texts', 'step_rows', id);
-    const steps = new Map(stepRows.map((row) => [row.call_id, row]));
+    const stepRows = await this.#ofRun<{ call_id: string; prompt: string }>('call_id, prompt', 'step_rows', id);
+    const prompts = new Map(stepRows.map((row) => [row.call_id, row.prompt]));
     const launch = first.launchId ? await this.launch(first.launchId) : undefined;
     const run = new RunLog(id, first.label, launch);
-    const blockless: StepRow = { prompt: '{"delta":[],"output":[]}', texts: [] };
-    decodeSteps(
-      run,
-      calls.map((call) => ({ ...(steps.get(call.id) ?? blockless), call })),
-    );
+    const steps = calls.map((call) => ({ call, prompt: prompts.get(call.id) ?? '{"delta":[],"output":[]}' }));
+    decodeSteps(run, steps, await readRunTexts(this.database, this.number, id));
     type Row = { owner: string; found: StoredFinding[] };
     for (const row of await this.#ofRun<Row>('owner, found', 'finding_rows', id, 'AND notEmpty(found)')) {
       const step = run.step(row.owner);

@@ -1,5 +1,6 @@
 import { parseJson } from '../../catalog/formats/common/json.ts';
 import { inChunks } from './database.ts';
+import { readRunTexts } from './step-texts.ts';
 import type { Store } from './store.ts';
 
 // A request that runs no model, such as a token count, is filed with its session's run if there is one by then.
@@ -45,10 +46,8 @@ export async function findRequestsOfRun(store: Store, runId: string, label: stri
   if (others.size === 0) return [...related];
 
   // A run keeps a message in sections, so texts are compared by their lines.
-  const steps = await store.query<{ texts: string[] }>('SELECT texts FROM steps WHERE run_id = {runId:String}', {
-    runId,
-  });
-  const lines = new Set(steps.flatMap(({ texts }) => texts.flatMap(splitLines)));
+  const texts = await readRunTexts(store.database, (await store.current()).number, runId);
+  const lines = new Set(texts.flatMap(splitLines));
   const isOfRun = (text: string): boolean => text.trim() !== '' && splitLines(text).every((line) => lines.has(line));
   const sql = `(ended_at, id) IN (SELECT ended_at, id FROM call_rows WHERE ${OUTSIDE_RUNS})`;
   for await (const { exchange } of store.exchanges.read({ label, where: { sql, params: {} } })) {

@@ -13,6 +13,7 @@ export async function buildPersonFilters(store: Store, person: string): Promise<
   const ownRuns = `(SELECT id FROM run_rows WHERE ${own})`;
   const exceptions: Record<string, string> = {
     generations: '1',
+    pieces: `hash IN (SELECT arrayJoin(mapValues(text_pieces)) FROM step_rows WHERE run_id IN ${ownRuns})`,
     user_data: `kind = 'run-notes' AND key IN ${ownRuns}`,
   };
   const tables = await store.query<{ table: string; columns: string[] }>(

@@ -7,9 +7,11 @@ import type { Span } from '../analysis/run/prompt-delta.ts';
 import type { LoggedStep, RunLog } from '../analysis/run/run-log.ts';
 
 /** A step's blocks as they are stored. Each text stands once in a run, in the first step that had it. */
-export interface StepRow {
+interface StepRow {
   prompt: string;
   texts: string[];
+  /** By its place in `texts` from 1, the piece of the raw request that holds a text. That place is left empty. */
+  text_pieces: Record<number, string>;
 }
 
 /** An entry with no `block` is the base prompt's entry of that id, with a new size. */
@@ -43,14 +45,18 @@ function resizable(base: LoggedStep | undefined, [first]: readonly unknown[]): M
 }
 
 /** Call it once for each step, while the step is recent. */
-export function encodeStep(run: RunLog, step: LoggedStep): StepRow {
+export function encodeStep(run: RunLog, step: LoggedStep, textPieces?: ReadonlyMap<string, string>): StepRow {
   const stored = run.storedTextIds;
   const texts: string[] = [];
+  const inPieces: StepRow['text_pieces'] = {};
   const encodeBlock = (block: Block): Block =>
     mapTexts(block, (text) => {
       const id = textId(text);
-      if (!stored.has(id)) texts.push(text);
+      if (stored.has(id)) return id;
       stored.add(id);
+      const piece = textPieces?.get(text);
+      texts.push(piece ? '' : text);
+      if (piece) inPieces[texts.length] = piece;
       return id;
     });
   const earlier = resizable(step.base, step.delta);
@@ -60,12 +66,12 @@ export function encodeStep(run: RunLog, step: LoggedStep): StepRow {
       : merge(size, { block: encodeBlock(block), answers: answers && encodeBlock(answers) });
   const delta = step.delta.map((item) => (Array.isArray(item) ? item : encodeEntry(item)));
   const prompt: StoredPrompt = { base: step.base?.call.id, delta, output: step.output.map(encodeBlock) };
-  return { prompt: JSON.stringify(prompt), texts };
+  return { prompt: JSON.stringify(prompt), texts, text_pieces: inPieces };
 }
 
 /** Fills an empty run with its stored steps, which must come in order. */
-export function decodeSteps(run: RunLog, rows: (StepRow & { call: Call })[]): void {
-  const texts = new Map(rows.flatMap((row) => row.texts).map((text) => [textId(text), text]));
+export function decodeSteps(run: RunLog, rows: { call: Call; prompt: string }[], runTexts: string[]): void {
+  const texts = new Map(runTexts.map((text) => [textId(text), text]));
   for (const id of texts.keys()) run.storedTextIds.add(id);
   const blocks = new Map<string, Block>();
   const decodeBlock = (stored: Block): Block => {

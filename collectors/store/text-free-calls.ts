@@ -40,10 +40,10 @@ export class TextFreeCalls {
       'SELECT call, prompt, findings FROM text_free_calls FINAL WHERE run_id = {id:String} ORDER BY position',
       { id },
     );
-    const steps = rows.map(({ call, prompt }) => ({ call: JSON.parse(call) as Call, prompt, texts: [] }));
+    const steps = rows.map(({ call, prompt }) => ({ call: JSON.parse(call) as Call, prompt }));
     if (!steps[0]) return undefined;
     const run = new RunLog(id, steps[0].call.label);
-    decodeSteps(run, steps);
+    decodeSteps(run, steps, []);
     run.steps.forEach((step, index) =>
       run.setFindings(step, JSON.parse(rows[index]?.findings ?? '[]') as FindingRecord[]),
     );

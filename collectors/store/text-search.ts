@@ -1,4 +1,5 @@
 import { encodeCursor, pageOfRuns, type RunFilter, type RunKey } from './run-queries.ts';
+import { TEXTS_OF_RUNS } from './step-texts.ts';
 import type { Store } from './store.ts';
 
 /** One request reads the texts of about this many calls, so that it is quick however much is stored. */
@@ -18,9 +19,8 @@ export async function searchRuns(
   let calls = 0;
   const stretch = older.slice(0, RUNS_AT_ONCE).filter((run) => (calls += run.calls) - run.calls < CALLS_AT_ONCE);
   const rows = await store.query<{ run_id: string }>(
-    `SELECT DISTINCT run_id FROM steps
-     WHERE run_id IN {ids:Array(String)} AND arrayExists(text -> match(text, {pattern:String}), texts)`,
-    { ids: stretch.map(({ id }) => id), pattern: `(?i)${pattern.source}` },
+    `SELECT DISTINCT run_id FROM (${TEXTS_OF_RUNS}) WHERE match(text, {pattern:String})`,
+    { generation: (await store.current()).number, ids: stretch.map(({ id }) => id), pattern: `(?i)${pattern.source}` },
   );
   const matching = new Set(rows.map((row) => row.run_id));
   const hits = stretch.filter(({ id }) => matching.has(id)).slice(0, HITS_AT_ONCE);

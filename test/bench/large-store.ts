@@ -9,13 +9,19 @@ const SPACING_MS = Math.round((30 * 24 * 3600_000) / COPIES);
 
 const own = (column: string) => `concat(leftPad(toString(number), 6, '0'), '-', ${column}) AS ${column}`;
 const earlier = (column: string) => `toInt64(${column} - (${COPIES} - number) * ${SPACING_MS}) AS ${column}`;
-const rehashed = (column: string) => `reinterpretAsUUID(sipHash128(${column}, number)) AS ${column}`;
+/** Pieces that lie together in the original do so in each copy. */
+const rehashed = (hash: string) =>
+  `reinterpretAsUUID(bitXor(reinterpretAsUInt128(${hash}), reinterpretAsUInt128(sipHash128(number))))`;
 const label = "concat('team-', toString(number % 20)) AS label";
 const COLUMNS = {
-  pieces: [rehashed('hash')],
+  pieces: [`${rehashed('hash')} AS hash`],
   exchanges: [own('id'), earlier('ended_at'), label],
   links: ['sipHash64(key, number) AS key', own('run_id')],
-  step_rows: [own('run_id'), own('call_id')],
+  step_rows: [
+    own('run_id'),
+    own('call_id'),
+    `mapApply((place, hash) -> (place, ${rehashed('hash')}), text_pieces) AS text_pieces`,
+  ],
   call_rows: [own('run_id'), own('id'), earlier('started_at'), earlier('ended_at'), label, "'live' AS origin"],
   run_rows: [own('id'), earlier('opened_at'), earlier('ended_at'), label],
 };
@@ -73,6 +79,8 @@ async function timePages(dataDir: string, runId: string, callId: string) {
     for (let n = 0; n < 5; n++) each.push(await elapsedMs(() => product.json(route)));
     times[name] = median(each);
   }
+  const sql = "SELECT count() FROM steps WHERE arrayExists(text -> text LIKE '%never said%', texts)";
+  times['SQL over every text'] = await elapsedMs(() => product.cli('query', sql));
   await product.stop();
   return times;
 }

@@ -50,7 +50,11 @@ test('every prompt comes back, in any order and after being stored', () => {
       rows.push({ call: step.call, ...encodeStep(run, step) });
     }
     const restored = new RunLog('run', '');
-    decodeSteps(restored, rows);
+    decodeSteps(
+      restored,
+      rows,
+      rows.flatMap(({ texts }) => texts),
+    );
     expect(run.steps.toReversed().map((step) => textsOf(step.prompt()))).toEqual(sent.toReversed());
     expect(restored.steps.map((step) => [step.prompt(), step.change])).toEqual(
       run.steps.map((step) => [step.prompt(), step.change]),

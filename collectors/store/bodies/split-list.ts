@@ -7,6 +7,11 @@ const FAN_OUT = 4;
 const MOST_ELEMENTS = 200_000;
 /** A harness rewrites its last few messages, to move a cache marker for one. */
 const REWRITTEN_TAIL = 8;
+/**
+ * The elements after this one are stored beside it, so that a conversation is read from one place on disk. Those before
+ * it, such as a system prompt, are common to many conversations.
+ */
+const ANCHOR = 3;
 
 /** How many leading elements of `known` the list at `start` repeats byte for byte. Each byte is compared about once. */
 function sharedElements(body: Buffer, start: number, known: KnownList): number {
@@ -84,7 +89,7 @@ export function splitList(split: Split, start: number): { value: unknown[]; cuts
   while (body[skipSpace(body, at)] !== CLOSE_LIST) {
     if (values.length === MOST_ELEMENTS) throw new RangeError('the list is too long to split');
     const elementStart = skipSpace(body, values.length > 0 ? expect(body, at, COMMA) : at);
-    const { value, hash, end } = split.fragment(elementStart);
+    const { value, hash, end } = split.fragment(elementStart, hashes[ANCHOR]);
     starts.push(elementStart - start);
     ends.push(end - start);
     values.push(value);

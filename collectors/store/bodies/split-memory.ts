@@ -40,7 +40,8 @@ function copyBytes(bytes: Buffer, earlier: Buffer | undefined, sharedBytes: numb
 /** What the splitter remembers of earlier bodies. Every piece that it names is stored, or is in the pending batch. */
 export class SplitMemory {
   readonly fragments = new LRUCache<string, Fragment>({ maxSize: FRAGMENT_BYTES });
-  readonly pieces = new LRUCache<string, true>({ max: PIECES_KNOWN });
+  /** By the plain hash of a piece's content, the one under which it is stored. */
+  readonly pieces = new LRUCache<string, string>({ max: PIECES_KNOWN });
   readonly #byOpening = new Map<string, KnownList[]>();
   readonly #openings = new LRUCache<KnownList, string>({
     maxSize: LIST_BYTES,

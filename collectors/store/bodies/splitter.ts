@@ -1,5 +1,6 @@
+import { isUtf8 } from 'node:buffer';
 import * as json from './json-scan.ts';
-import { wholePiece, type Piece } from './piece.ts';
+import { createPiece, type Piece } from './piece.ts';
 import { Split, type Cut } from './split.ts';
 import { splitList } from './split-list.ts';
 import { SplitMemory } from './split-memory.ts';
@@ -15,6 +16,8 @@ export interface SplitBody {
   newPieces: Piece[];
   /** Undefined when the body is no JSON object. What repeats from earlier bodies is the same object as then. */
   value?: unknown;
+  /** By their decoded text, the pieces of the long strings that this body added to its conversation. */
+  textPieces: Map<string, string>;
 }
 
 interface Scanned {
@@ -53,6 +56,13 @@ function splitObject(split: Split, start: number, cuts: Cut[], isTop: boolean): 
   return { value: Object.fromEntries(members), end: json.expect(body, at, json.CLOSE_OBJECT) };
 }
 
+/** For a body that is not to be split, or cannot be. */
+export function keepWhole(body: Buffer): SplitBody {
+  const binary = !isUtf8(body);
+  const piece = createPiece(body.toString(binary ? 'base64' : 'utf8'), [], binary);
+  return { root: piece.hash, newPieces: [piece], textPieces: new Map() };
+}
+
 /**
  * Cuts request bodies into pieces that join to the exact bytes, and parses them on the way.
  * What a body repeats from an earlier one is only compared: not parsed, hashed or stored again.
@@ -65,8 +75,7 @@ export class Splitter {
       return this.#splitJson(body);
     } catch (error) {
       if (!(error instanceof SyntaxError || error instanceof RangeError)) throw error;
-      const piece = wholePiece(body);
-      return { root: piece.hash, newPieces: [piece] };
+      return keepWhole(body);
     }
   }
 
@@ -76,6 +85,9 @@ export class Splitter {
     const { value, end } = splitObject(split, 0, cuts, true);
     if (json.skipSpace(body, end) < body.length) throw new SyntaxError('text follows the object');
     const root = split.pieceAround([0, body.length], cuts);
-    return { root, newPieces: split.succeed(), value };
+    const texts = split.placedStrings.map(({ hash, text }) => [JSON.parse(text) as string, hash] as const);
+    // SQL must be able to decode them too, and refuses half a character.
+    const textPieces = new Map(texts.filter(([text]) => text.isWellFormed()));
+    return { root, newPieces: split.succeed(), value, textPieces };
   }
 }
