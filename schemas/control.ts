@@ -17,6 +17,8 @@ export interface ServerInfo {
   detached: boolean;
   /** Of a detached server: the settings to start another with, if this one dies. */
   settings?: object;
+  /** The file that its `--config` named. */
+  configFile?: string;
   /** Where each name leads for a launch that does not override it. */
   upstreams: Record<string, string>;
   /** The upstreams whose key the proxy holds, and the variables that it takes those keys from. */

@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { plural } from '../../catalog/format.ts';
 import { UserError } from '../../schemas/user-error.ts';
 import { withApi, type Api } from '../connect.ts';
-import { resolveDataDir } from '../data-dir.ts';
-import { backUp } from '../data/backup.ts';
+import { resolveDataDir, absolute } from '../data-dir.ts';
+import { backUp, listOmittedConfigs } from '../data/backup.ts';
 import { checkBackup, restore } from '../data/restore.ts';
 import { addClientFlags, addDataFlags, type DataFlags } from '../flags.ts';
 import { printable } from '../terminal.ts';
@@ -23,6 +23,17 @@ async function deleteRuns(api: Api, runIds: string[]): Promise<void> {
 async function deleteOutsideRuns(api: Api): Promise<void> {
   const { requests } = await api['outside-runs'].delete();
   console.log(`Deleted ${plural(requests, 'request')} that belonged to no run.`);
+}
+
+function writeBackup(file: string, flags: DataFlags): Promise<void> {
+  const dataDir = resolveDataDir(flags);
+  return withApi(flags, async (api, server) => {
+    await backUp(api, dataDir, file);
+    console.log(`Wrote ${printable(file)}. It holds every captured prompt, so keep it private.`);
+    const omitted = listOmittedConfigs(dataDir, [server?.configFile, flags.config && absolute(flags.config)]);
+    if (omitted.length > 0)
+      console.log(printable(`It lacks the config in ${omitted.join(' and ')}; copy that yourself.`));
+  });
 }
 
 async function restoreBackup(file: string, flags: DataFlags): Promise<void> {
@@ -54,10 +65,7 @@ export function addData(program: Command): void {
   addDataFlags(program.command('backup'))
     .description('write all that is stored to one file; a server may keep running')
     .argument('<file>')
-    .action(async (file: string, flags: DataFlags) => {
-      await withApi(flags, (api) => backUp(api, resolveDataDir(flags), file));
-      console.log(`Wrote ${printable(file)}. It holds every captured prompt, so keep it private.`);
-    });
+    .action(writeBackup);
   addDataFlags(program.command('restore'))
     .description('add the contents of a backup to what is stored')
     .argument('<file>')

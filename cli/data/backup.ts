@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import path from 'node:path';
 import type { BackupLine } from '../../schemas/backup.ts';
 import { FORMAT_VERSION } from '../../schemas/migrations/index.ts';
@@ -27,4 +27,11 @@ export async function backUp(api: Api, dataDir: string, file: string): Promise<v
   await writeWholeFile(file, backupBytes(api, dataDir), { gzip: true }).catch((error: unknown) => {
     throw new UserError(`could not write the backup ${file}: ${errorMessage(error)}`);
   });
+}
+
+/** Of these config files, those that a backup does not hold, since they are not the data folder's `config.yaml`. */
+export function listOmittedConfigs(dataDir: string, files: (string | undefined)[]): string[] {
+  const resolve = (file: string): string => (existsSync(file) ? realpathSync(file) : file);
+  const held = resolve(path.join(dataDir, 'config.yaml'));
+  return [...new Set(files.flatMap((file) => (file ? resolve(file) : [])))].filter((file) => file !== held);
 }

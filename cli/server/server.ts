@@ -137,6 +137,7 @@ export async function startServer(settings: Settings, mode: ServerMode): Promise
       dashboardUrl,
       token,
       detached,
+      configFile: settings.configFile.required ? settings.configFile.path : undefined,
       upstreams,
       heldKeys: held,
       keyVariables,
