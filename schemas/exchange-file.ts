@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { loginSchema, outcomeSchema, transportSchema } from './exchange.ts';
 import { launchSchema } from './launch.ts';
 import { personNameSchema } from './person.ts';
+import { playbackSchema } from './playback.ts';
 import { word } from './word.ts';
 
 const LATEST_TIME = Date.UTC(2200, 0);
@@ -50,13 +52,13 @@ export const exchangeRecordSchema = z.object({
   startedAt: time,
   endedAt: optional(time),
   firstByteMs: optional(z.number().nonnegative()),
-  transport: optional(word('http', 'websocket')),
+  transport: optional(word(...transportSchema.options)),
   connection: optional(name),
-  login: optional(word('key', 'subscription', 'none')),
-  outcome: optional(word('complete', 'client-aborted', 'upstream-reset', 'unreachable', 'refused')),
+  login: optional(word(...loginSchema.options)),
+  outcome: optional(word(...outcomeSchema.options)),
   failure: optional(z.string()),
   launchId: optional(name),
-  playback: optional(word('replay', 'dry-run')),
+  playback: optional(word(...playbackSchema.options)),
   /** On the first exchange of a launch. */
   launch: optional(launchSchema),
   /** On the first exchange of a run. */

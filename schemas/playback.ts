@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Call } from './call.ts';
+import type { ResponseFacts } from './reading.ts';
 
 /** How a call was answered on this machine, with no provider and no cost: from a recording, or by a stub. */
 export const playbackSchema = z.enum(['replay', 'dry-run']);
@@ -13,7 +13,7 @@ export function asPlayback(origin: string | undefined): Playback | undefined {
 }
 
 /** Whether a call's cache figures mean something: the server reported them, or a replay worked them out. */
-export function hasCacheFigures({ origin, response }: Pick<Call, 'origin' | 'response'>): boolean {
+export function hasCacheFigures({ origin, response }: { origin: string; response: ResponseFacts }): boolean {
   return response.reportsCache || (origin === 'replay' && response.passes.length > 0);
 }
 

@@ -1,5 +1,5 @@
 import { firstErrorIn, openAiErrorBody } from './common/errors.ts';
-import { type Format, type UsageFacts } from './common/format.ts';
+import type { Format, UsageFacts } from './common/format.ts';
 import { type JsonObject, asObject, isObject, optionalText } from './common/json.ts';
 import { openAiUsage } from './common/openai-usage.ts';
 import { modelInRoute } from './routes.ts';

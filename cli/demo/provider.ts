@@ -4,6 +4,8 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { JsonObject } from '../../catalog/formats/common/json.ts';
+import { toServerSentEvents } from '../../catalog/formats/stubs.ts';
 import type { Content, Request } from './messages.ts';
 import { createMeter, estimateTokens } from './meter.ts';
 
@@ -14,9 +16,7 @@ export interface DemoProvider {
   close(): void;
 }
 
-type Event = { type: string } & Record<string, unknown>;
-
-function blockEvents(block: Content, index: number): Event[] {
+function blockEvents(block: Content, index: number): JsonObject[] {
   const [empty, delta] =
     block.type === 'tool_use'
       ? [
@@ -34,13 +34,11 @@ function blockEvents(block: Content, index: number): Event[] {
   ];
 }
 
-function answerEvents(content: Content[]): Event[] {
+function answerEvents(content: Content[]): JsonObject[] {
   const delta = { stop_reason: content.some(({ type }) => type === 'tool_use') ? 'tool_use' : 'end_turn' };
   const usage = { output_tokens: content.reduce((sum, block) => sum + estimateTokens(block), 0) };
   return [...content.flatMap(blockEvents), { type: 'message_delta', delta, usage }, { type: 'message_stop' }];
 }
-
-const toServerSentEvent = (event: Event): string => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`;
 
 /** A stand-in for a model API on loopback. It reads from a script, taking `answerMs` over each answer. */
 export async function startDemoProvider(answerMs = 0): Promise<DemoProvider> {
@@ -55,9 +53,9 @@ export async function startDemoProvider(answerMs = 0): Promise<DemoProvider> {
       const message = { id: `msg_${randomUUID()}`, role: 'assistant', model: request.model, content: [], usage };
       await sleep(answerMs / 2);
       response.writeHead(200, { 'content-type': 'text/event-stream' });
-      response.write(toServerSentEvent({ type: 'message_start', message }));
+      response.write(toServerSentEvents([{ type: 'message_start', message }]));
       await sleep(answerMs / 2);
-      response.end(answerEvents(answer).map(toServerSentEvent).join(''));
+      response.end(toServerSentEvents(answerEvents(answer)));
     } catch {
       response.destroy();
     }

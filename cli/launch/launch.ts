@@ -4,7 +4,6 @@ import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sdk } from '../../catalog/harnesses/known/sdk.ts';
-import type { ForwardOptions, ForwardProxy } from '../../proxy/forward/server.ts';
 import type { LaunchRoute } from '../../schemas/control.ts';
 import type { Launch } from '../../schemas/launch.ts';
 import { errorMessage, UserError } from '../../schemas/user-error.ts';
@@ -82,11 +81,6 @@ async function executePlan(plan: Plan, scratch: string): Promise<Ending> {
   }
 }
 
-/** The certificate library is slow to load, so only a launch that needs it does. */
-async function startForward(options: ForwardOptions): Promise<ForwardProxy> {
-  return (await import('../../proxy/forward/server.ts')).startForwardProxy(options);
-}
-
 /** The upstreams, as recipes name them, whose calls get the proxy's key. A key that is for a user's own gateway is left alone. */
 function findHeldUpstreams({ routes }: Router, heldKeys: string[]): string[] {
   const isHeld = (upstream: string): boolean =>
@@ -136,14 +130,16 @@ async function launchOn(
   // A replay or dry run is useless without the analysis, so it waits for the collector however long that takes.
   await (playback ? described : Promise.race([described, sleep(COLLECTOR_WAIT_MS, undefined, { ref: false })]));
   const registered = await host.register(route);
-  const forwardOptions = {
+  // The certificate library is slow to load, so only a launch that needs it does.
+  const forwarding = flags.forward ? await import('../../proxy/forward/server.ts') : undefined;
+  const proxyUrl = (): string => host.proxy().proxyUrl;
+  const forward = await forwarding?.startForwardProxy({
     launchId: id,
-    proxyUrl: () => host.proxy().proxyUrl,
+    proxyUrl,
     upstreams,
     env: process.env,
     guardedBy,
-  };
-  const forward = flags.forward ? await startForward(forwardOptions) : undefined;
+  });
   const gateways = new Set(Object.values(router.gateways).map((url) => new URL(url).origin));
   if (gateways.size > 0 && !playback) warn(`calls go on to ${[...gateways].join(' and ')}, as your settings say.`);
   plan.notes.forEach(warn);

@@ -1,3 +1,4 @@
+import { groupBy } from '../../catalog/group-by.ts';
 import { isToolCall } from '../../collectors/analysis/threads/outline.ts';
 import { measureSimilarity, nameAnswer, type Fingerprint } from './fingerprint.ts';
 import type { RecordedCall } from './recording.ts';
@@ -17,18 +18,14 @@ function findMostAlike(fingerprint: Fingerprint, calls: RecordedCall[]): Recorde
 /** How far each recorded thread has been played, and so which answer a request gets. */
 export class Positions {
   /** What is left of each thread, by its id. */
-  readonly #queues = new Map<string, RecordedCall[]>();
+  readonly #queues: Map<string, RecordedCall[]>;
   /** The latest call that each agent of the harness was played. The main agent has no id. */
   readonly #latest = new Map<string | undefined, RecordedCall>();
   readonly #repeated = new Set<RecordedCall>();
   readonly played: RecordedCall[] = [];
 
   constructor(calls: readonly RecordedCall[]) {
-    for (const call of calls) {
-      const queue = this.#queues.get(call.step.call.threadId) ?? [];
-      this.#queues.set(call.step.call.threadId, queue);
-      queue.push(call);
-    }
+    this.#queues = groupBy(calls, ({ step }) => step.call.threadId);
   }
 
   get unplayed(): RecordedCall[] {

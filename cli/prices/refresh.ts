@@ -6,6 +6,7 @@ import { GENERATED_ON } from '../../catalog/prices/generated.ts';
 import { MODELS_DEV_URL, readModelsDev } from '../../catalog/prices/models-dev.ts';
 import { providersSchema, refreshedSchema, type Refreshed } from '../../catalog/prices/refreshed.ts';
 import { dispatcherFor } from '../../collectors/outputs/alerts/dispatcher.ts';
+import { readWhole } from '../../collectors/sources/files/bytes.ts';
 import { replaceFile } from '../../proxy/budgets/files.ts';
 import { readRefreshed } from '../../proxy/budgets/price-list.ts';
 import { errorMessage, UserError } from '../../schemas/user-error.ts';
@@ -14,20 +15,16 @@ import { prepareDataFolder } from '../server/data-folder.ts';
 
 const TIMEOUT_MS = 60_000;
 /** The larger list is about 7 MB. */
-const LARGEST_BYTES = 64 * 1024 * 1024;
+const LARGEST_MB = 64;
 
 async function download(url: URL): Promise<unknown> {
   const dispatcher = dispatcherFor(url);
   try {
     const response = await fetch(url, { dispatcher, signal: AbortSignal.timeout(TIMEOUT_MS) });
     if (!response.ok) throw new Error(`it answered ${response.status}`);
-    const chunks: Uint8Array[] = [];
-    let bytes = 0;
-    for await (const chunk of response.body ?? []) {
-      if ((bytes += chunk.length) > LARGEST_BYTES) throw new Error('it sent more than 64 MB');
-      chunks.push(chunk);
-    }
-    return JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)));
+    const bytes = response.body ? await readWhole(response.body, LARGEST_MB) : Buffer.alloc(0);
+    if (!bytes) throw new Error(`it sent more than ${LARGEST_MB} MB`);
+    return JSON.parse(new TextDecoder().decode(bytes));
   } finally {
     await dispatcher.destroy();
   }

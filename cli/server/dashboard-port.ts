@@ -4,6 +4,7 @@ import type { Socket } from 'node:net';
 import { pipeline } from 'node:stream/promises';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { LRUCache } from 'lru-cache';
 import { endToEnd } from '../../proxy/headers.ts';
 import { errorMessage } from '../../schemas/user-error.ts';
 import { connectTo, siteSocket } from './sockets.ts';
@@ -33,7 +34,7 @@ export class DashboardPort {
   );
   /** Polls aside. An open page always has one, for its events. */
   requestsInFlight = 0;
-  readonly #polls = new Map<string, Poll>();
+  readonly #polls = new LRUCache<string, Poll>({ max: MOST_POLLERS });
 
   constructor(
     private readonly dataDir: string,
@@ -92,9 +93,7 @@ export class DashboardPort {
     const request = { path: url, headers: Object.fromEntries(access) };
     const key = JSON.stringify(request);
     const poll = this.#polls.get(key) ?? { request };
-    this.#polls.delete(key);
     this.#polls.set(key, poll);
-    for (const old of [...this.#polls.keys()].slice(0, -MOST_POLLERS)) this.#polls.delete(old);
     return poll;
   }
 

@@ -11,7 +11,7 @@ import { readHeldKeys } from '../../proxy/held-keys.ts';
 import { JournalWriter } from '../../proxy/journal/writer.ts';
 import { createProxy } from '../../proxy/server.ts';
 import { keepsContent, upstreamUrls, type Config } from '../../schemas/config.ts';
-import type { BudgetMethods, ServerInfo } from '../../schemas/control.ts';
+import type { ServerInfo } from '../../schemas/control.ts';
 import { UserError } from '../../schemas/user-error.ts';
 import { modelPriceSchema } from '../../schemas/budget.ts';
 import { watchConfig } from '../config-file.ts';
@@ -93,7 +93,7 @@ export async function startServer(settings: Settings, mode: ServerMode): Promise
   const launchMethods = createLaunchMethods(directory, gate);
   const remoteLaunchMethods = openRemoteLaunches(dataDir, directory, gate);
   const closeControl = await serveControl(dataDir, (caller) => ({
-    ...(gate.methods as unknown as BudgetMethods),
+    ...gate.methods,
     ...launchMethods(caller),
     ...remoteLaunchMethods,
     'people.set'(changed) {

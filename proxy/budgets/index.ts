@@ -4,6 +4,7 @@ import { budgetUnit } from '../../catalog/budgets/rules.ts';
 import { accountSpendSchema, activeBudgetSchema, seedSchema } from '../../schemas/budget-control.ts';
 import { budgetSchema } from '../../schemas/budget.ts';
 import type { Config } from '../../schemas/config.ts';
+import type { BudgetMethods } from '../../schemas/control.ts';
 import type { Hook } from '../hooks.ts';
 import { Accounts, HELD_ELSEWHERE_MS, SEED_WAIT_MS } from './accounts.ts';
 import { Gate } from './gate.ts';
@@ -16,7 +17,7 @@ export interface BudgetGate extends Required<Pick<Hook, 'onCall' | 'onUnaskedCal
   setLaunchBudget(launchId: string, usd: number | undefined): void;
   configChanged(): void;
   /** For the control socket. */
-  methods: Record<string, (params: unknown) => unknown>;
+  methods: BudgetMethods;
   close(): void;
 }
 
@@ -38,7 +39,7 @@ export function openBudgetGate({ dataDir, config }: { dataDir: string; config: (
     else recheck();
   }
 
-  function withRefresh(change: (params: unknown) => void): (params: unknown) => null {
+  function withRefresh(change: (params: unknown) => void): (params?: unknown) => null {
     return (params) => {
       change(params);
       budgetsChanged();

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { z } from 'zod';
+import { parseJson } from '../../catalog/formats/common/json.ts';
 import type { Balance } from '../../schemas/budget-control.ts';
 import { errorMessage } from '../../schemas/user-error.ts';
 import { readIfPresent, replaceFile } from './files.ts';
@@ -59,14 +60,6 @@ function toLine(meter: string, { windowStart, scope, spent, own, elsewhere, inFl
   return `${JSON.stringify({ meter, windowStart, scope, spent: spent + inFlight, own: own + inFlight, elsewhere } satisfies Line)}\n`;
 }
 
-function parseLine(text: string): Line | undefined {
-  try {
-    return lineSchema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
-}
-
 /** What blocking budgets have spent. Each line of its file holds a new total, so a torn last line loses one call. */
 export class Ledger {
   revision = 1;
@@ -77,7 +70,7 @@ export class Ledger {
 
   constructor(private readonly file: string) {
     const lines = readIfPresent(file)?.split('\n') ?? [];
-    for (const line of lines.map(parseLine)) if (line) this.apply(line);
+    for (const line of lines.flatMap((text) => lineSchema.safeParse(parseJson(text)).data ?? [])) this.apply(line);
     if (lines.length > 0) this.rewrite();
   }
 

@@ -1,3 +1,4 @@
+import { asObject, asText, parseJson } from '../../catalog/formats/common/json.ts';
 import type { HeaderMap, Outcome } from '../../schemas/exchange.ts';
 import { runCallHooks, type LocalAnswer } from '../hooks.ts';
 import { Recording, type Opening } from '../journal/recording.ts';
@@ -57,7 +58,7 @@ export class Turns {
   }
 
   fromUpstream(frame: Buffer, isBinary: boolean): void {
-    const { type = '', streamId } = parseEvent(frame);
+    const { type, streamId } = parseEvent(frame);
     const turn = this.#findTurn(streamId) ?? (ALWAYS_RECORDED.has(type) ? this.#beginUnasked(streamId) : undefined);
     if (turn) this.#add(turn, frame);
     if (turn && ENDINGS.has(type)) this.#end(turn, 'complete');
@@ -136,14 +137,7 @@ function toErrorFrame(
   return Buffer.from(JSON.stringify({ ...body, type: 'error', status, headers, stream_id: streamId }));
 }
 
-function parseEvent(frame: Buffer): { type?: string; streamId?: string } {
-  try {
-    const { type, stream_id: streamId } = JSON.parse(frame.toString()) as Record<string, unknown>;
-    return {
-      type: typeof type === 'string' ? type : undefined,
-      streamId: typeof streamId === 'string' ? streamId : undefined,
-    };
-  } catch {
-    return {};
-  }
+function parseEvent(frame: Buffer): { type: string; streamId?: string } {
+  const { type, stream_id: streamId } = asObject(parseJson(frame.toString()));
+  return { type: asText(type), streamId: typeof streamId === 'string' ? streamId : undefined };
 }

@@ -11,6 +11,7 @@ import {
   textBlocks,
   unknownBlock,
   withMarker,
+  markedDefinition,
 } from '../common/blocks.ts';
 import { readCacheMarker } from '../common/cache-marker.ts';
 import { type JsonObject, asObject, asObjects, asText, optionalText, without } from '../common/json.ts';
@@ -23,10 +24,7 @@ export function toolBlocks(value: unknown): Block[] {
   const type = optionalText(tool.type) ?? 'custom';
   const group = optionalText(tool.mcp_server_name);
   const facts = { name: optionalText(tool.name) ?? type, group, serverSide: SERVER_TOOL.test(type) || undefined };
-  return withMarker(
-    [definitionBlock(without(tool, 'cache_control'), facts, type)],
-    readCacheMarker(tool.cache_control),
-  );
+  return markedDefinition(tool, facts, type);
 }
 
 export function systemBlocks(content: unknown): Block[] {

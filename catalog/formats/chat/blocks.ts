@@ -3,7 +3,6 @@ import {
   asMessage,
   callBlock,
   contentBlocks,
-  definitionBlock,
   resultBlocks,
   normaliseRole,
   sealedBlocks,
@@ -11,6 +10,7 @@ import {
   textBlocks,
   withFields,
   withMarker,
+  markedDefinition,
 } from '../common/blocks.ts';
 import { readCacheMarker } from '../common/cache-marker.ts';
 import { type JsonObject, asObject, asObjects, asText, isObject, optionalText, without } from '../common/json.ts';
@@ -37,10 +37,7 @@ export function toolBlocks(value: unknown): Block[] {
     description: optionalText(inner.description),
     serverSide: (type !== 'function' && type !== 'custom') || undefined,
   };
-  return withMarker(
-    [definitionBlock(without(tool, 'cache_control'), facts, type)],
-    readCacheMarker(tool.cache_control),
-  );
+  return markedDefinition(tool, facts, type);
 }
 
 export function messageBlocks(value: unknown): Block[] {

@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import type { Block, CacheMarker, Part, Role, ToolFacts } from '../../../schemas/block.ts';
 import { merge } from '../../merge.ts';
-import { type JsonObject, asText, isObject, optionalText, parseJson, toJson } from './json.ts';
+import { readCacheMarker } from './cache-marker.ts';
+import { type JsonObject, asText, isObject, optionalText, parseJson, toJson, without } from './json.ts';
 
 type Draft = Omit<Block, 'key' | 'spelling' | 'part'> & { part?: Part };
 
@@ -66,12 +67,14 @@ export function definitionBlock(definition: JsonObject, tool: ToolFacts, wireTyp
   return makeBlock({ ...draft, tool: facts }, [tool.group ?? ''], definition);
 }
 
+/** A definition that may carry Anthropic's `cache_control`, which is no part of it. */
+export function markedDefinition(definition: JsonObject, tool: ToolFacts, wireType: string): Block[] {
+  const block = definitionBlock(without(definition, 'cache_control'), tool, wireType);
+  return withMarker([block], readCacheMarker(definition.cache_control));
+}
+
 /** How much a tool call's id says. Where ids are optional, harnesses invent them, and an echo would not match. */
 export type Ids = 'real' | 'optional';
-
-function toolIdentity(tool: ToolFacts, ids: Ids): string {
-  return ids === 'real' ? (tool.callId ?? '') : '';
-}
 
 /** `input` is the arguments, parsed or as text. */
 export function callBlock(wireType: string, tool: ToolFacts, input: unknown, ids: Ids = 'real'): Block {
@@ -79,7 +82,7 @@ export function callBlock(wireType: string, tool: ToolFacts, input: unknown, ids
   const text = typeof given === 'string' ? given : toJson(given, { numbersAsWritten: true });
   const structure = typeof given === 'string' ? (parseJson(given) ?? given) : given;
   const draft: Draft = { kind: 'tool-call', role: 'assistant', text, wireType, tool };
-  return makeBlock(draft, [tool.name ?? '', toolIdentity(tool, ids)], withoutDefaults(structure));
+  return makeBlock(draft, [tool.name ?? '', ids === 'real' ? (tool.callId ?? '') : ''], withoutDefaults(structure));
 }
 
 /** Harnesses fill in the optional arguments that the model left out, as `false` or `null`, before they echo a call. */

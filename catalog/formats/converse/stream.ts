@@ -1,3 +1,4 @@
+import { groupBy } from '../../group-by.ts';
 import { type JsonObject, asObject, asText, isObject, parseArguments } from '../common/json.ts';
 import { mergeSplitUsage } from '../common/usage-reports.ts';
 
@@ -8,24 +9,20 @@ export function assembleResponse(events: JsonObject[]): JsonObject {
   const plain = events.find((event) => isObject(event.output));
   if (plain) return plain;
   const last = (name: string): JsonObject => asObject(events.findLast((event) => event[name])?.[name]);
-  const content = [...piecesByBlock(events).values()].map(assemblePart);
+  const content = piecesByBlock(events).map(assemblePart);
   const usage = events
     .map((event) => asObject(asObject(event.metadata).usage))
     .reduce((sum, report) => mergeSplitUsage(sum, report, PROMPT_FIELDS), {});
   return { ...last('messageStop'), ...last('metadata'), usage, output: { message: { content } } };
 }
 
-function piecesByBlock(events: JsonObject[]): Map<unknown, JsonObject[]> {
-  const blocks = new Map<unknown, JsonObject[]>();
-  for (const event of events) {
+function piecesByBlock(events: JsonObject[]): JsonObject[][] {
+  const pieces = events.flatMap((event) => {
     const { contentBlockIndex, start, delta } = asObject(event.contentBlockStart ?? event.contentBlockDelta);
     const piece = start ?? delta;
-    if (!isObject(piece)) continue;
-    const pieces = blocks.get(contentBlockIndex) ?? [];
-    pieces.push(piece);
-    blocks.set(contentBlockIndex, pieces);
-  }
-  return blocks;
+    return isObject(piece) ? { contentBlockIndex, piece } : [];
+  });
+  return [...groupBy(pieces, (each) => each.contentBlockIndex).values()].map((own) => own.map(({ piece }) => piece));
 }
 
 function assemblePart(pieces: JsonObject[]): JsonObject {

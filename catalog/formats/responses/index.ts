@@ -68,7 +68,8 @@ export const responses: Format = {
       id: optionalText(response.id),
       model: optionalText(response.model),
       stopReason: readStopReason(response, output),
-      error: errorIn(response) ?? firstErrorIn(events) ?? optionalText(events.find(isErrorEvent)?.message),
+      error:
+        errorIn(response) ?? firstErrorIn(events) ?? optionalText(events.find(({ type }) => type === 'error')?.message),
       serviceTier: optionalText(response.service_tier),
       settings: readCacheSettings(response),
       toolUses: readToolUses(response, output),
@@ -102,10 +103,6 @@ function readStopReason(response: JsonObject, output: JsonObject[]): string | un
 function readCacheSettings({ prompt_cache_retention, prompt_cache_options }: JsonObject): ResponseFacts['settings'] {
   const { settings } = readSettings({ prompt_cache_retention, prompt_cache_options }, SETTINGS);
   return Object.keys(settings).length > 0 ? settings : undefined;
-}
-
-function isErrorEvent(event: JsonObject): boolean {
-  return event.type === 'error';
 }
 
 function readToolUses(response: JsonObject, output: JsonObject[]): Record<string, number> | undefined {

@@ -3,7 +3,7 @@ import type { Anchor } from './anchor.ts';
 import type { Found, UnthreadedCall, Position } from './arrival.ts';
 import { acts, canAct, holdsEnd, holdsStart, sameAgent, sameSystem } from './likeness.ts';
 import { isAnswer, isAsk, isToolCall, latestAsks, outlineStep } from './outline.ts';
-import { following, sideJob, starting, threadIdentity } from './positions.ts';
+import { following, sideJob, starting, threadIdentity, correcting } from './positions.ts';
 import { failed, threadHeads, laterInThread } from './run-index.ts';
 import { declaredJob, takeOverRun } from './side-jobs.ts';
 
@@ -69,9 +69,6 @@ export function continueSideJob(unthreaded: UnthreadedCall, side: Found): Positi
     const relation = call === first.call ? 'continues' : call.relation;
     return { callId: call.id, placement: { ...thread, relation, step: parent.call.step + call.step } };
   });
-  return {
-    run,
-    placement: { ...position.placement, ...thread, step: parent.call.step + step.call.step + 1 },
-    corrections,
-  };
+  const changes = { ...thread, step: parent.call.step + step.call.step + 1 };
+  return correcting(following(side, 'continues', changes), corrections);
 }

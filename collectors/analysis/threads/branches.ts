@@ -1,6 +1,6 @@
 import type { Step } from '../../../schemas/run.ts';
 import type { Anchor } from './anchor.ts';
-import type { Found, UnthreadedCall, Position } from './arrival.ts';
+import type { UnthreadedCall, Position } from './arrival.ts';
 import { canAct, endsAlike, holdsEnd, sameAgent } from './likeness.ts';
 import { isAsk, isToolCall, outlineStep } from './outline.ts';
 import { correcting, following, sideJob, splitOff, startedAfter, starting, type Identity } from './positions.ts';
@@ -34,28 +34,23 @@ function identityOfBranch(anchor: Anchor, branch: readonly Step[]): Identity | u
   if (spawn) return subagent(first.call.hints, spawn);
   const acted = branch.some(({ output }) => output.some(isToolCall));
   // The anchor was left at a rewind and is now taken up again, so both branches are alive.
-  if (!isContinued(anchor)) return acted ? subagent(first.call.hints, undefined) : sideJob(undefined);
+  if (!isContinued(anchor)) return acted ? subagent(first.call.hints) : sideJob();
   if (branch.length > 1 || !outline.ending.slice(-1).some(isAsk)) return undefined;
-  if (!sameAgent(anchor.outline, outline)) return sideJob(undefined);
+  if (!sameAgent(anchor.outline, outline)) return sideJob();
   const unprompted = first.call.startedAt - anchor.step.call.endedAt < MACHINE_REPLY_MS;
-  return unprompted && !acted ? sideJob(undefined) : undefined;
-}
-
-function placeAsFork(unthreaded: UnthreadedCall, { run, step }: Found, identity: Identity): Position {
-  return starting(unthreaded, run, identity, step);
+  return unprompted && !acted ? sideJob() : undefined;
 }
 
 /** Places a call that goes on from `anchor` when its thread has already gone on from there with `branch`. */
 export function placeBeside(unthreaded: UnthreadedCall, anchor: Anchor, branch: readonly Step[], head: Step): Position {
   const spawn = spawnIn(anchor, unthreaded.outline, unthreaded.hints);
-  if (spawn) return placeAsFork(unthreaded, anchor, subagent(unthreaded.hints, spawn));
+  if (spawn) return starting(unthreaded, anchor.run, subagent(unthreaded.hints, spawn), anchor.step);
   const identity = identityOfBranch(anchor, branch);
   if (identity) return correcting(following(anchor, 'continues'), splitOff(branch, identity));
   if (!startedAfter(unthreaded, head)) {
     const { outline, reading, hints } = unthreaded;
     const acted = canAct(outline, reading.request.facts.forcesTool) && reading.response.blocks.some(isToolCall);
-    return placeAsFork(unthreaded, anchor, acted ? subagent(hints, undefined) : sideJob(undefined));
+    return starting(unthreaded, anchor.run, acted ? subagent(hints) : sideJob(), anchor.step);
   }
-  const { placement, ...rest } = following(anchor, 'rewind');
-  return { ...rest, placement: { ...placement, step: head.call.step + 1 } };
+  return following(anchor, 'rewind', { step: head.call.step + 1 });
 }

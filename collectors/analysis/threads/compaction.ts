@@ -34,6 +34,7 @@ interface Rewrite {
 }
 
 const isServerSummary = ({ kind }: Block): boolean => kind === 'compaction';
+const hasSummarySection = (block: Block): boolean => findSections(block).some(({ kind }) => kind === 'summary');
 
 /** A cheap first test, which is false for a call that only appends. */
 function mayHaveLostHistory(earlier: Outline, request: Outline): boolean {
@@ -92,7 +93,7 @@ function askedForSummary(step: Step, { added, removed }: Rewrite): boolean {
 
 /** A summary that was made where we could not see it: a long new message that stands where the history stood. */
 function hasUnseenSummary({ added, inPlace, removed }: Rewrite): boolean {
-  if (added.some((block) => findSections(block).some(({ kind }) => kind === 'summary'))) return true;
+  if (added.some(hasSummarySection)) return true;
   const isEdit = ({ text }: Block): boolean =>
     removed.some((old) => old.text.startsWith(text.slice(0, SAME_OPENING_LENGTH)));
   return inPlace.some((block) => block.text.length >= UNSEEN_SUMMARY_LENGTH && !isEdit(block));
@@ -137,8 +138,7 @@ export function afterCompaction(unthreaded: UnthreadedCall, head: Anchor, certai
  */
 export function summarisesSince(unthreaded: UnthreadedCall, anchor: Anchor): boolean {
   const known = blockKeys([...anchor.step.prompt().map(({ block }) => block), ...anchor.step.output]);
-  const isSummary = (block: Block): boolean =>
-    isServerSummary(block) || findSections(block).some(({ kind }) => kind === 'summary');
+  const isSummary = (block: Block): boolean => isServerSummary(block) || hasSummarySection(block);
   const hasNewSummary = unthreaded.blocks.some((block) => !known.has(block.key) && isSummary(block));
   return hasNewSummary || unthreaded.hints.afterCompaction === true;
 }
@@ -162,9 +162,7 @@ export function startsOver({ outline }: UnthreadedCall, head: Anchor): boolean {
 export function findCompacted(unthreaded: UnthreadedCall, heads: readonly Anchor[]): Position | undefined {
   const isNamed = ({ step }: Found): boolean => idAgreement(unthreaded.hints, step.call.hints) > 0;
   // Aider sums up when its system prompt changes, so the agent does not look the same.
-  const bringsSummaryOf = (head: Anchor): boolean =>
-    wasSummarised(head) &&
-    unthreaded.blocks.some((block) => findSections(block).some(({ kind }) => kind === 'summary'));
+  const bringsSummaryOf = (head: Anchor): boolean => wasSummarised(head) && unthreaded.blocks.some(hasSummarySection);
   const threads = heads
     .filter((head) => head.step.call.role !== 'side')
     .filter(

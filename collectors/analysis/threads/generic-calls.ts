@@ -25,7 +25,5 @@ export function placeGenericCall(unthreaded: UnthreadedCall, candidates: readonl
   const name = normaliseRoute(unthreaded.envelope.path).split(/[/:]/).at(-1);
   const head =
     run && threadHeads(run).find(({ step }) => step.call.format === 'generic' && step.call.threadName === name);
-  if (!head) return starting(unthreaded, run, sideJob(name));
-  const position = following(head, 'continues');
-  return { ...position, placement: { ...position.placement, previousCallId: null } };
+  return head ? following(head, 'continues', { previousCallId: null }) : starting(unthreaded, run, sideJob(name));
 }

@@ -36,8 +36,7 @@ function locate(
 ): Position {
   if (unthreaded.reading.format === 'generic') return placeGenericCall(unthreaded, candidates);
   const warmUp = link?.step.call.request.warmUp ? link.run : undefined;
-  if (unthreaded.reading.request.facts.warmUp)
-    return placeNewThread(unthreaded, link ? [link.run] : candidates, undefined);
+  if (unthreaded.reading.request.facts.warmUp) return placeNewThread(unthreaded, link ? [link.run] : candidates);
   const handedOver = findHandedOver(unthreaded, link ? [link.run] : candidates);
   if (handedOver) return handedOver;
   if (link && !warmUp) return placeAfter(unthreaded, { ...link, outline: outlineStep(link.step) });

@@ -83,11 +83,7 @@ function placeSubagent(unthreaded: UnthreadedCall, candidates: readonly Run[]): 
 }
 
 /** Places a call that continues no other. `warmUp` is the run of the warm-up that it names. */
-export function placeNewThread(
-  unthreaded: UnthreadedCall,
-  candidates: readonly Run[],
-  warmUp: Run | undefined,
-): Position {
+export function placeNewThread(unthreaded: UnthreadedCall, candidates: readonly Run[], warmUp?: Run): Position {
   const newRun = starting(unthreaded, undefined, { role: 'main' });
   if (declaredJob(unthreaded)) return placeSideJob(unthreaded, candidates) ?? newRun;
   if (unthreaded.hints.agentId) return placeSubagent(unthreaded, candidates) ?? newRun;

@@ -1,3 +1,4 @@
+import { parseJson } from '../../../catalog/formats/common/json.ts';
 import type { Block } from '../../../schemas/block.ts';
 
 /** Shorter text turns up in unrelated conversations by chance. */
@@ -16,11 +17,8 @@ function stringsIn(value: unknown, depth: number): string[] {
 
 /** The strings in a block that is JSON, as a tool call's arguments are. Any other text is one string. */
 export function jsonStrings({ text }: Block): string[] {
-  try {
-    return stringsIn(JSON.parse(text), MAX_ARGUMENT_DEPTH);
-  } catch {
-    return [text.trim()];
-  }
+  const parsed = parseJson(text);
+  return parsed === undefined ? [text.trim()] : stringsIn(parsed, MAX_ARGUMENT_DEPTH);
 }
 
 /** Words, as against a path or an identifier. Some scripts have no spaces. */

@@ -1,4 +1,3 @@
-import { merge } from '../../../catalog/merge.ts';
 import type { Placement } from '../../../schemas/call.ts';
 import type { Run, Step } from '../../../schemas/run.ts';
 import type { Arrival, Correction, Found, Position } from './arrival.ts';
@@ -21,9 +20,13 @@ export function threadIdentity({ call }: Step): Identity & Pick<Placement, 'thre
   return { threadId, role, ...(threadName && { threadName }), ...(startedBy && { startedBy }) };
 }
 
-export function following({ run, step }: Found, relation: Placement['relation']): Position {
-  const placement = merge(threadIdentity(step), { previousCallId: step.call.id, relation, step: step.call.step + 1 });
-  return { run, placement, corrections: [] };
+export function following(
+  { run, step }: Found,
+  relation: Placement['relation'],
+  changes?: Partial<Placement>,
+): Position {
+  const link = { previousCallId: step.call.id, relation, step: step.call.step + 1 };
+  return { run, placement: Object.assign(threadIdentity(step), link, changes), corrections: [] };
 }
 
 /** A new thread. With `from`, it starts with that call's context. */
@@ -32,7 +35,7 @@ export function starting({ envelope }: Arrival, run: Run | undefined, identity: 
   return { run, placement: { threadId: envelope.id, ...identity, ...link, step: 1 }, corrections: [] };
 }
 
-export function sideJob(threadName: string | undefined): Identity {
+export function sideJob(threadName?: string): Identity {
   return { role: 'side', ...(threadName && { threadName }) };
 }
 

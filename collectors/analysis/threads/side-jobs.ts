@@ -133,7 +133,7 @@ export function afterPrelude(
   for (const run of warmUp ? [warmUp, ...candidates] : candidates) {
     const mains = standIns(run);
     if (!mains || !(run === warmUp || leadsUpTo(unthreaded, run, mains))) continue;
-    return correcting(starting(unthreaded, run, { role: 'main' }), splitOff(mains, sideJob(undefined)));
+    return correcting(starting(unthreaded, run, { role: 'main' }), splitOff(mains, sideJob()));
   }
   return undefined;
 }
@@ -143,6 +143,6 @@ export function takeOverRun(position: Position, { run, step }: Found): Position 
   const mains = standIns(run);
   if (!mains) return position;
   const own = run.steps.filter(({ call }) => call.threadId === step.call.threadId);
-  const corrections = [...splitOff(mains, sideJob(undefined)), ...splitOff(own, { role: 'main' })];
+  const corrections = [...splitOff(mains, sideJob()), ...splitOff(own, { role: 'main' })];
   return { run, placement: { ...position.placement, role: 'main' }, corrections };
 }

@@ -129,16 +129,17 @@ export function countTasks(step: Step): number {
   return listToolCalls(step).flatMap(argumentStrings).filter(isProse).length;
 }
 
+const listSpawns = (parent: Found): Spawn[] =>
+  parent.step.output.filter(isToolCall).map((toolCall) => ({ ...parent, toolCall }));
+
 /** The tool call in this very answer whose argument a prompt ends with as its task. */
 export function spawnIn(parent: Found, outline: Outline, hints: Hints): Spawn | undefined {
-  const spawns = parent.step.output.filter(isToolCall).map((toolCall) => ({ ...parent, toolCall }));
-  return latestAsks(outline).length > 0 ? bestSpawn(spawns, outline, hints) : undefined;
+  return latestAsks(outline).length > 0 ? bestSpawn(listSpawns(parent), outline, hints) : undefined;
 }
 
 /** With no text to go by: a tool call whose result the parent is still waiting for, if it is the only free one. */
 export function pendingSpawn(parent: Found): Spawn | undefined {
-  const spawns = parent.step.output.filter(isToolCall).map((toolCall) => ({ ...parent, toolCall }));
-  const free = spawns.filter((spawn) => !isClaimed(spawn));
+  const free = listSpawns(parent).filter((spawn) => !isClaimed(spawn));
   return free.length === 1 ? free[0] : undefined;
 }
 
@@ -146,7 +147,7 @@ export function startedBy(callId: string, { tool }: Block): Placement['startedBy
   return { callId, ...(tool?.callId && { toolCallId: tool.callId }) };
 }
 
-export function subagent({ agentName }: Hints, spawn: Spawn | undefined): Identity {
+export function subagent({ agentName }: Hints, spawn?: Spawn): Identity {
   return {
     role: 'subagent',
     ...(agentName && { threadName: agentName }),

@@ -59,5 +59,5 @@ export function findNextInLine(unthreaded: UnthreadedCall, heads: readonly Ancho
   if (declaredJob(unthreaded) || !acts(unthreaded) || hasHistory(unthreaded.outline)) return undefined;
   const head = heads.find((each) => canSucceed(unthreaded, each) && isToldAbout(unthreaded, each));
   const startedBy = head && { callId: head.step.call.id };
-  return head && starting(unthreaded, head.run, { ...subagent(unthreaded.hints, undefined), startedBy });
+  return head && starting(unthreaded, head.run, { ...subagent(unthreaded.hints), startedBy });
 }

@@ -99,6 +99,5 @@ export function findByIds(
   if (!head) return undefined;
   if (!incomplete) return following(head, startsOver(unthreaded, head) ? 'compacted' : 'continues');
   // What it continues was never seen, and a comparison with an older call would show a loss that is none.
-  const position = following(head, 'continues');
-  return { ...position, placement: { ...position.placement, previousCallId: null } };
+  return following(head, 'continues', { previousCallId: null });
 }

@@ -125,11 +125,8 @@ export class AlertSender {
       await attemptDelivery(this.services, record.alert, delivery, MAX_ATTEMPTS);
       // If this cannot be saved, the worst result is a repeat with the same id after a restart.
       await saveAlert(this.services.store, record).catch(() => undefined);
-      if (delivery.state === 'pending') await this.pause(FIRST_PAUSE_MS * 2 ** (delivery.attempts - 1));
+      const pauseMs = FIRST_PAUSE_MS * 2 ** (delivery.attempts - 1);
+      if (delivery.state === 'pending') await sleep(pauseMs, undefined, { signal: this.closing.signal, ref: false });
     }
-  }
-
-  private pause(ms: number): Promise<void> {
-    return sleep(ms, undefined, { signal: this.closing.signal, ref: false });
   }
 }

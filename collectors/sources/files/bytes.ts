@@ -39,12 +39,12 @@ export async function* skipBytes(chunks: AsyncIterable<Buffer>, count: number): 
 }
 
 /** Undefined if there is more than the limit. */
-export async function readWhole(chunks: AsyncIterable<Buffer>, mostMegabytes: number): Promise<Buffer | undefined> {
-  const held: Buffer[] = [];
+export async function readWhole(chunks: AsyncIterable<Uint8Array>, mostMb: number): Promise<Buffer | undefined> {
+  const held: Uint8Array[] = [];
   let length = 0;
   for await (const chunk of chunks) {
     length += chunk.length;
-    if (length > mostMegabytes * 2 ** 20) return undefined;
+    if (length > mostMb * 2 ** 20) return undefined;
     held.push(chunk);
   }
   return Buffer.concat(held);
