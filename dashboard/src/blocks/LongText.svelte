@@ -33,7 +33,7 @@
           {@attach (mark) => mark.scrollIntoView({ block: 'nearest' })}>{match[0]}</mark
         >{shown.slice(match.index + match[0].length)}{:else}{shown}{/if}</pre>
   {/key}
-  <div class="row muted small">
+  <div class="row ruled muted small">
     <span class="length">{plural(text.length, 'character')}</span>
     {#if last > 0}
       <Button
@@ -79,7 +79,6 @@
   .row {
     gap: 0 4px;
     padding: 0 4px 0 12px;
-    border-top: 1px solid var(--border);
   }
 
   .length {

@@ -33,7 +33,7 @@
     {/each}
     <ul class="bare stack tight" aria-label="Overhead by source">
       {#each rows as row (row.name)}
-        <li>
+        <li class="ruled">
           <span class="name">{row.name}</span>
           {#each SIDES as side (side)}
             {const source = $derived(row[side])}
@@ -63,7 +63,6 @@
     align-items: center;
     gap: 0 8px;
     padding-top: 8px;
-    border-top: 1px solid var(--border);
   }
 
   .name {

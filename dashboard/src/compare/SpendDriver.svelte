@@ -7,7 +7,7 @@
   const { driver, largest }: { driver: SpendDriver; largest: number } = $props();
 </script>
 
-<li class="stack tight">
+<li class="stack tight ruled">
   <div class="line">
     <p><strong>{driver.title}</strong> <span class="muted">{driver.detail}</span></p>
     <div class="track">
@@ -34,7 +34,6 @@
 <style>
   li {
     padding: 12px 0;
-    border-top: 1px solid var(--border);
   }
 
   .line,

@@ -10,14 +10,7 @@
   import CostsTabs from './CostsTabs.svelte';
   import QuotaCard from './QuotaCard.svelte';
 
-  const RELOAD_MS = 60_000;
   const report = new Resource(() => api.quota.get({ person: router.optional('person') }));
-
-  // The pace falls, and windows reset, while no call comes.
-  $effect(() => {
-    const timer = setInterval(report.reload, RELOAD_MS);
-    return () => clearInterval(timer);
-  });
 </script>
 
 <PageHeader title="Quota" subtitle="Which runs used a subscription's current windows." />

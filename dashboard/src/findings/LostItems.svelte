@@ -29,7 +29,7 @@
     </div>
     <ol class="bare" aria-label="Lost sentences">
       {#each shown as { text, category, closest, missing }, index (index)}
-        <li class={['pair', { compared }]}>
+        <li class={['pair ruled', { compared }]}>
           <p class="item">
             <span><Badge tone={category === 'instruction' ? 'bad' : 'neutral'}>{category}</Badge></span>
             {#if shared || category === 'other'}
@@ -76,10 +76,6 @@
     align-items: baseline;
     gap: 2px 20px;
     padding: 6px 0;
-  }
-
-  li {
-    border-top: 1px solid var(--border);
   }
 
   .item {

@@ -13,7 +13,7 @@
   const { title, subtitle, flush = false, actions, children }: Props = $props();
 </script>
 
-<section class={{ flush }}>
+<section class={['panel', { flush }]}>
   {#if title}
     <div class="head row">
       <div class="titles">
@@ -29,9 +29,6 @@
 <style>
   section {
     min-width: 0;
-    border: 1px solid var(--border);
-    border-radius: var(--radius);
-    background: var(--surface);
   }
 
   .head {

@@ -18,7 +18,7 @@
 </script>
 
 {#if open}
-  <dialog {@attach show} tabindex="-1" aria-label={title} onclose={() => (open = false)}>
+  <dialog class="panel floating" {@attach show} tabindex="-1" aria-label={title} onclose={() => (open = false)}>
     <div class="stack">
       <div class="head inline">
         <h2>{title}</h2>
@@ -33,10 +33,7 @@
   dialog {
     width: min(520px, 100vw - 24px);
     padding: 14px 20px 20px;
-    border: 1px solid var(--border);
     border-radius: 14px;
-    background: var(--surface);
-    box-shadow: var(--shadow);
     color: inherit;
   }
 

@@ -13,7 +13,7 @@
   const { x, width, title, rows, children }: Props = $props();
 </script>
 
-<div class="tooltip small" style={x < width / 2 ? `left: ${x + 14}px` : `right: ${width - x + 14}px`}>
+<div class="tooltip panel floating small" style={x < width / 2 ? `left: ${x + 14}px` : `right: ${width - x + 14}px`}>
   <strong>{title}</strong>
   {#each rows as { name, color, value }, index (index)}
     <div class="inline">
@@ -32,10 +32,7 @@
     min-width: 150px;
     max-width: min(260px, 46%);
     padding: 8px 10px;
-    border: 1px solid var(--border);
     border-radius: 8px;
-    background: var(--surface);
-    box-shadow: var(--shadow);
     pointer-events: none;
   }
 

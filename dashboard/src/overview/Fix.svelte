@@ -12,7 +12,7 @@
   const { kind, cause, costUsd, tokens } = $derived(finding);
 </script>
 
-<li class="linked">
+<li class="linked ruled">
   <p class="saving">
     {#if costUsd > 0}
       <strong class="number">{formatUsd(costUsd)}</strong>
@@ -45,7 +45,6 @@
     display: flex;
     gap: 16px;
     padding: 13px 16px;
-    border-top: 1px solid var(--border);
   }
 
   .saving {

@@ -49,7 +49,7 @@
       <ol class="bare" aria-label="Statements">
         {#each shown as { text, standing, callId, step, fate, losses }, index (index)}
           {const last = $derived(losses.at(-1))}
-          <li>
+          <li class="ruled">
             <span><Badge tone={standing ? FATES[fate].tone : 'neutral'}>{FATES[fate].name}</Badge></span>
             <div class="stack tight">
               <p class={{ standing }}>{text}</p>
@@ -87,7 +87,6 @@
     grid-template-columns: 112px minmax(0, 1fr);
     align-items: baseline;
     padding: 10px 16px;
-    border-top: 1px solid var(--border);
   }
 
   .steps {

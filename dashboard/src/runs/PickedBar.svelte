@@ -7,7 +7,7 @@
   const [a, b] = $derived(picked.map((id) => `run:${id}`));
 </script>
 
-<div class="row">
+<div class="row panel floating">
   <span role="status">{b ? 'Two runs picked' : 'Pick one more'}</span>
   <Button variant="quiet" onclick={onclear}>Clear</Button>
   <Button variant="primary" icon={GitCompareArrows} disabled={!b} href={pageLink('/compare', { a, b })}>Compare</Button>
@@ -20,9 +20,6 @@
     bottom: 16px;
     justify-self: center;
     padding: 8px 8px 8px 16px;
-    border: 1px solid var(--border-strong);
-    border-radius: var(--radius);
-    background: var(--surface);
-    box-shadow: var(--shadow);
+    border-color: var(--border-strong);
   }
 </style>

@@ -15,7 +15,7 @@
   const causes = $derived(countCauses(run.findingGroups));
 </script>
 
-<li class="linked">
+<li class="linked ruled">
   {#if onpick}
     <input type="checkbox" aria-label="Pick for comparison: {runTitle(run)}" checked={picked} onchange={onpick} />
   {/if}
@@ -48,7 +48,6 @@
     align-items: center;
     gap: 6px 12px;
     padding: 11px 16px;
-    border-top: 1px solid var(--border);
   }
 
   li:first-child {

@@ -7,7 +7,6 @@
   import { live } from '../lib/live.svelte.ts';
   import { router } from '../lib/router.svelte.ts';
   import { viewer } from '../lib/viewer.svelte.ts';
-  import ThemeButton from './ThemeButton.svelte';
   import TopBar from './TopBar.svelte';
   import NewAlerts from './NewAlerts.svelte';
 
@@ -57,7 +56,6 @@
     {#if viewer.isOwner && !viewer.isTeam}
       <span class="wide-only"><Button variant="quiet" icon={Users} label="Add people" href="/people" /></span>
     {/if}
-    <ThemeButton />
   {/snippet}
 </TopBar>
 

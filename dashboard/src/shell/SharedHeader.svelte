@@ -2,7 +2,6 @@
   import type { SharedRun } from '../../../schemas/views/share.ts';
   import Badge from '../kit/Badge.svelte';
   import { plural } from '../lib/format.ts';
-  import ThemeButton from './ThemeButton.svelte';
   import TopBar from './TopBar.svelte';
 
   const { run }: { run: SharedRun } = $props();
@@ -14,6 +13,5 @@
     <Badge tone={run.maskedSecrets > 0 ? 'warn' : 'neutral'} title="Only secrets of known shapes are found.">
       {plural(run.maskedSecrets, 'secret')} masked
     </Badge>
-    <ThemeButton />
   {/snippet}
 </TopBar>

@@ -6,7 +6,7 @@
 
 <section class="stack tight" aria-label="Notifications" aria-live="polite">
   {#each toasts.shown as { id, title, message, tone, undo } (id)}
-    <div class="toast" data-tone={tone} role={tone === 'good' ? undefined : 'alert'}>
+    <div class="toast panel floating" data-tone={tone} role={tone === 'good' ? undefined : 'alert'}>
       <p>
         <strong>{title}</strong>
         {#if message}<span class="muted">{message}</span>{/if}
@@ -30,11 +30,7 @@
     display: flex;
     align-items: start;
     padding: 8px 8px 8px 14px;
-    border: 1px solid var(--border);
     border-left: 3px solid var(--tone);
-    border-radius: var(--radius);
-    background: var(--surface);
-    box-shadow: var(--shadow);
   }
 
   p {

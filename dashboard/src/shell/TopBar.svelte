@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import logo from './logo.svg';
+  import ThemeButton from './ThemeButton.svelte';
 
   const { children, controls }: { children: Snippet; controls: Snippet } = $props();
 </script>
@@ -8,7 +9,7 @@
 <header class="row">
   <a class="brand inline" href="/"><img src={logo} alt="" width="24" height="24" />harnesscope</a>
   {@render children()}
-  <div class="inline">{@render controls()}</div>
+  <div class="inline">{@render controls()}<ThemeButton /></div>
 </header>
 
 <style>

@@ -53,7 +53,7 @@
     <p><strong>{report.sentence}</strong></p>
     <ul class="bare">
       {#each all ? faultsFirst : faultsFirst.slice(0, FIRST_SHOWN) as { id, label, title, endedAt, outcome, detail, callId } (id)}
-        <li>
+        <li class="ruled">
           <span><Badge tone={OUTCOMES[outcome][1]}>{OUTCOMES[outcome][0]}</Badge></span>
           <div>
             <a
@@ -84,6 +84,5 @@
     display: grid;
     grid-template-columns: 104px minmax(0, 1fr);
     padding: 7px 0;
-    border-top: 1px solid var(--border);
   }
 </style>

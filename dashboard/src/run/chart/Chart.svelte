@@ -7,11 +7,19 @@
   import Plot from '../../kit/Plot.svelte';
   import { formatTokens, formatUsd } from '../../lib/format.ts';
   import { router } from '../../lib/router.svelte.ts';
+  import { PARTS } from '../../lib/words.ts';
   import CallTooltip from './CallTooltip.svelte';
-  import CostBars from './CostBars.svelte';
-  import { assignLanes, markRows, dropCrowded, waitingColumns, type Column } from './layout.ts';
+  import {
+    assignLanes,
+    markRows,
+    dropCrowded,
+    waitingColumns,
+    type Column,
+    barsPath,
+    costWithoutBreak,
+    partExtent,
+  } from './layout.ts';
   import Marks from './Marks.svelte';
-  import Stacks from './Stacks.svelte';
 
   interface Props {
     run: RunDetail;
@@ -48,6 +56,12 @@
   const lit = $derived(hovered ?? columns.find(({ call }) => call.id === chosenId));
 </script>
 
+{#snippet stacks(some: Column[], scale: (tokens: number) => number)}
+  {#each PARTS as part (part)}
+    <path d={barsPath(some, bars, (call) => partExtent(call, part, scale))} fill="var(--{part})" />
+  {/each}
+{/snippet}
+
 <Plot
   label="The context of each step in four parts, with its cost and findings. The steps below list the same."
   height={bottom + HEIGHTS.axis}
@@ -64,8 +78,8 @@
     />{/if}
   <Grid {y} {width} format={formatTokens} />
   <Marks rows={marks} {centre} rowHeight={HEIGHTS.marks} floor={y(0)} />
-  <g opacity="0.16"><Stacks columns={waitingColumns(columns)} {bars} {y} /></g>
-  <Stacks columns={main} {bars} {y} />
+  <g opacity="0.16">{@render stacks(waitingColumns(columns), y)}</g>
+  {@render stacks(main, y)}
   {#each dropCrowded( main.filter(({ call }) => call.error), ({ at }) => centre(at), 36 ) as { at, call } (at)}
     <text class="halo failed" x={centre(at)} y={y(call.contextTokens) - 5} text-anchor="middle">failed</text>
   {/each}
@@ -79,11 +93,16 @@
     {const fullest = $derived(calls.reduce((most, { call }) => Math.max(most, call.contextTokens), 1))}
     <text x={MARGIN.left - 4} y={base - 3} text-anchor="end">{name}</text>
     <line class="lane" x1={MARGIN.left} x2={width - MARGIN.right} y1={base} y2={base} />
-    <Stacks columns={calls} {bars} y={scaleLinear([0, fullest], [base, base - HEIGHTS.lane + 7])} />
+    {@render stacks(calls, scaleLinear([0, fullest], [base, base - HEIGHTS.lane + 7]))}
   {/each}
   {#if highestCost > 0}
     <Grid y={costY} {width} ticks={[0, highestCost]} format={(usd) => (usd ? formatUsd(usd) : 'cost')} />
-    <CostBars {columns} {bars} y={costY} />
+    <!-- The share that a cache break added stands out. -->
+    <path d={barsPath(columns, bars, (call) => [costY(costWithoutBreak(call)), costY(0)])} fill="var(--series-7)" />
+    <path
+      d={barsPath(columns, bars, (call) => [costY(call.costUsd ?? 0), costY(costWithoutBreak(call))])}
+      fill="var(--series-6)"
+    />
   {/if}
   {#each dropCrowded(main, ({ at }) => centre(at), main.length > 99 ? 56 : 22) as { at, call } (at)}
     <text x={centre(at)} y={bottom + 15} text-anchor="middle">{call.step}</text>

@@ -91,6 +91,10 @@ export function partExtent(call: CallSummary, part: Part, y: (tokens: number) =>
   return [y(base + call.parts[part]), y(base)];
 }
 
+export function costWithoutBreak({ costUsd, findings }: CallSummary): number {
+  return Math.max(0, (costUsd ?? 0) - (findings.find(({ kind }) => kind === 'cache-break')?.costUsd ?? 0));
+}
+
 /** The items that lie at least `gap` apart, from the left. */
 export function dropCrowded<T>(items: readonly T[], position: (item: T) => number, gap: number): T[] {
   let last = -Infinity;

@@ -4,12 +4,14 @@
   import type { CallSummary, RunDetail } from '../../../../schemas/views/runs.ts';
   import CallNotices from '../../call/CallNotices.svelte';
   import FindingCard from '../../findings/FindingCard.svelte';
-  import { formatCost, plural } from '../../lib/format.ts';
+  import Badge from '../../kit/Badge.svelte';
+  import Tokens from '../../kit/Tokens.svelte';
+  import { formatCost, plural, formatDuration, formatPercent, formatUsd } from '../../lib/format.ts';
   import { callLink, runLink } from '../../lib/links.ts';
   import { router } from '../../lib/router.svelte.ts';
+  import { cachedShare } from '../../lib/usage.ts';
   import { threadTitle } from '../threads.ts';
   import Messages from './Messages.svelte';
-  import StepHead from './StepHead.svelte';
 
   const { run, call, view, chosen }: { run: RunDetail; call: CallSummary; view: StepView; chosen: boolean } = $props();
 
@@ -32,10 +34,24 @@
   });
 </script>
 
-<article class={['stack', { chosen }]} aria-label="Step {call.step}">
-  <StepHead {call}>
+<article class={['stack ruled', { chosen }]} aria-label="Step {call.step}">
+  <div class="row">
     <h3><a bind:this={link} href={callLink(call.id)} title="Open this call" data-item>Step {call.step}</a></h3>
-  </StepHead>
+    {#if call.error}<Badge tone="bad">failed</Badge>{/if}
+    {#if call.relation !== 'first' && call.relation !== 'continues'}<Badge>{call.relation}</Badge>{/if}
+    <span class="figures muted small">
+      {#if call.role === 'other'}
+        {call.method} {call.path}
+      {:else}
+        <span><Tokens value={call.contextTokens} measure={call.usageSource} /> in context</span>
+        {#if call.usage.cacheRead + call.usage.cacheWrite > 0}<span>
+            {formatPercent(cachedShare(call.usage))} cached
+          </span>{/if}
+        <span class="wide-only">{formatDuration(call.endedAt - call.startedAt)}</span>
+        <span class="cost">{formatUsd(call.costUsd)}</span>
+      {/if}
+    </span>
+  </div>
   {#if findings.length > 0}
     <div class="stack tight findings">
       {#each findings as finding, index (index)}<FindingCard {finding} runId={run.id} />{/each}
@@ -62,7 +78,6 @@
   article {
     gap: 2px;
     padding: 10px 16px 12px;
-    border-top: 1px solid var(--border);
     scroll-margin-top: calc(var(--top-bar) + var(--steps-bar) - 1px);
   }
 
@@ -82,6 +97,19 @@
   h3 a {
     outline: none;
     scroll-margin-block: calc(var(--top-bar) + var(--steps-bar) + 12px) 40vh;
+  }
+
+  .figures {
+    display: flex;
+    gap: 12px;
+    margin-left: auto;
+    font-variant-numeric: tabular-nums;
+    overflow-wrap: anywhere;
+  }
+
+  .cost {
+    color: var(--text);
+    font-weight: 550;
   }
 
   .findings {
