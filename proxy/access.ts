@@ -35,10 +35,10 @@ export function createAccessHook(rules: AccessRules): Hook {
 function checkAccess(request: IncomingMessage, { token, forwarded }: Route, rules: AccessRules): Denial | undefined {
   const { host = '', origin } = request.headers;
   const hostname = parseHostname(host);
-  const arrivedAt = request.socket.localAddress?.replace(/^::ffff:/, '');
-  const ownNames = [rules.host.toLowerCase(), arrivedAt];
+  const isLocal = isLoopback(hostname);
+  const ownNames = isLocal ? [] : [rules.host.toLowerCase(), request.socket.localAddress?.replace(/^::ffff:/, '')];
   const isAllowed = (name: string): boolean => rules.allowedHosts().includes(name);
-  if (!isLoopback(hostname) && !ownNames.includes(hostname.replace(/^\[|\]$/g, '')) && !isAllowed(hostname)) {
+  if (!isLocal && !ownNames.includes(hostname.replace(/^\[|\]$/g, '')) && !isAllowed(hostname)) {
     return { status: 403, message: `the host "${hostname}" is not allowed; add it to allowedHosts in the config.` };
   }
   // Some WebSocket libraries name the server itself as their origin.
@@ -50,7 +50,8 @@ function checkAccess(request: IncomingMessage, { token, forwarded }: Route, rule
       message: `the origin "${origin}" is not allowed; add its host to allowedHosts in the config.`,
     };
   }
-  if (origin === undefined && /^(cross|same)-site$/.test(String(request.headers['sec-fetch-site']))) {
+  const site = request.headers['sec-fetch-site'];
+  if (origin === undefined && (site === 'cross-site' || site === 'same-site')) {
     return { status: 403, message: 'a web page may not use the proxy.' };
   }
   if (token !== undefined) {
@@ -61,7 +62,7 @@ function checkAccess(request: IncomingMessage, { token, forwarded }: Route, rule
     };
   }
   // A reverse proxy on this machine makes every caller look local, and a member would pass for the owner.
-  const isRelayed = !isLoopback(hostname) || 'x-forwarded-for' in request.headers || 'forwarded' in request.headers;
+  const isRelayed = !isLocal || 'x-forwarded-for' in request.headers || 'forwarded' in request.headers;
   return isLoopback(rules.host) && !(isRelayed && rules.people().length > 0) ? undefined : NEEDS_TOKEN;
 }
 

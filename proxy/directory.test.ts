@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { launchRouteSchema } from '../schemas/control.ts';
+import { BUILT_IN_UPSTREAMS } from '../catalog/vendors/index.ts';
 import { Directory } from './directory.ts';
 import { parseRoute } from './route.ts';
 
@@ -11,7 +12,7 @@ test.each([
   ['/l/one/own-1/messages', '/messages'],
   ['/anthropic/messages', '/messages'],
 ])('%s goes upstream as %s', (target, path) => {
-  const directory = new Directory(() => ({}));
+  const directory = new Directory(() => BUILT_IN_UPSTREAMS);
   directory.launches.set(
     'one',
     launchRouteSchema.parse({ id: 'one', upstreams: { 'own-1': 'https://gateway.example' } }),

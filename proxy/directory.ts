@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring';
 import { LRUCache } from 'lru-cache';
 import { urlWithoutCredentials } from '../catalog/credentials.ts';
+import { merge } from '../catalog/merge.ts';
 import { BUILT_IN_UPSTREAMS } from '../catalog/vendors/index.ts';
 import type { LaunchRoute } from '../schemas/control.ts';
 import type { HeaderMap } from '../schemas/exchange.ts';
@@ -78,6 +79,7 @@ export interface DirectoryRules {
 export class Directory {
   readonly launches = new Map<string, LaunchRoute>();
 
+  /** `configured` gives the upstreams by name, the built-in ones among them. */
   constructor(
     private readonly configured: () => Record<string, string>,
     private readonly rules: DirectoryRules = { heldKey: () => undefined, keepsContent: () => true },
@@ -90,12 +92,7 @@ export class Directory {
     if (route.launchId !== undefined && (!launch || (launch.person ?? OWNER) !== (person ?? OWNER))) {
       return { status: 404, message: 'this base URL belongs to a `harnesscope run` that has ended.' };
     }
-    const upstreams: Record<string, string> = Object.assign(
-      {},
-      BUILT_IN_UPSTREAMS,
-      this.configured(),
-      launch?.upstreams,
-    );
+    const upstreams = launch ? merge(this.configured(), launch.upstreams) : this.configured();
     const named = Object.hasOwn(upstreams, route.upstreamName) ? upstreams[route.upstreamName] : undefined;
     const address = route.forwarded && launch?.forwards ? forwardedUpstream(route.forwarded.origin, upstreams) : named;
     if (address === undefined) {

@@ -26,18 +26,25 @@ export function headerPairs(raw: RawHeaders): [name: string, value: string][] {
 
 /** The headers that pass through a proxy. */
 export function endToEnd(raw: RawHeaders): RawHeaders {
-  const pairs = headerPairs(raw);
-  const named = pairs
-    .filter(([name]) => name.toLowerCase() === 'connection')
-    .flatMap(([, value]) => value.split(',').map((name) => name.trim().toLowerCase()));
-  return pairs.filter(([name]) => !HOP_BY_HOP.has(name.toLowerCase()) && !named.includes(name.toLowerCase())).flat();
+  let dropped = HOP_BY_HOP;
+  for (let at = 0; at < raw.length; at += 2) {
+    const value = raw[at]?.toLowerCase() === 'connection' && raw[at + 1]?.toLowerCase();
+    if (value && !dropped.has(value)) dropped = new Set([...dropped, ...value.split(',').map((name) => name.trim())]);
+  }
+  const passed: RawHeaders = [];
+  for (let at = 0; at < raw.length; at += 2) {
+    const name = raw[at] ?? '';
+    if (!dropped.has(name.toLowerCase())) passed.push(name, raw[at + 1] ?? '');
+  }
+  return passed;
 }
 
 export function toHeaderMap(raw: RawHeaders): HeaderMap {
   const headers = new Map<string, string>();
-  for (const [name, value] of headerPairs(raw)) {
-    const earlier = headers.get(name.toLowerCase());
-    headers.set(name.toLowerCase(), earlier === undefined ? value : `${earlier}, ${value}`);
+  for (let at = 0; at < raw.length; at += 2) {
+    const name = raw[at]?.toLowerCase() ?? '';
+    const value = raw[at + 1] ?? '';
+    headers.set(name, headers.has(name) ? `${headers.get(name)}, ${value}` : value);
   }
   return Object.fromEntries(headers);
 }

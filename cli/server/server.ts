@@ -2,7 +2,6 @@ import type { Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { deriveProxyToken } from '../../catalog/access-tokens.ts';
 import { urlWithoutCredentials } from '../../catalog/credentials.ts';
-import { merge } from '../../catalog/merge.ts';
 import { BUILT_IN_UPSTREAMS } from '../../catalog/vendors/index.ts';
 import { isLoopback } from '../../proxy/access.ts';
 import { openBudgetGate } from '../../proxy/budgets/index.ts';
@@ -61,8 +60,13 @@ export async function startServer(settings: Settings, mode: ServerMode): Promise
 
   const gate = openBudgetGate({ dataDir, config: () => config });
   // The flags of a detached server are those of its first launch, and are not meant for the others.
-  const configured = (): Record<string, string> => merge(upstreamUrls(config), detached ? {} : settings.upstreams);
-  const directory = new Directory(configured, {
+  const listUpstreams = (): Record<string, string> => ({
+    ...BUILT_IN_UPSTREAMS,
+    ...upstreamUrls(config),
+    ...(!detached && settings.upstreams),
+  });
+  let upstreams = listUpstreams();
+  const directory = new Directory(() => upstreams, {
     heldKey: (name) => heldKeys.get(name),
     keepsContent: (label) => keepsContent(config, label),
   });
@@ -127,7 +131,6 @@ export async function startServer(settings: Settings, mode: ServerMode): Promise
   });
 
   function describe(origin: string): ServerInfo {
-    const upstreams = { ...BUILT_IN_UPSTREAMS, ...configured() };
     const proxyUrl = isLoopback(host) && heldKeys.size === 0 ? origin : `${origin}/t/${access.token}`;
     const held = [...heldKeys].filter(([name, { url }]) => upstreams[name] === url).map(([name]) => name);
     const keyVariables = [...heldKeys.values()].flatMap(({ variables }) => variables);
@@ -156,6 +159,7 @@ export async function startServer(settings: Settings, mode: ServerMode): Promise
   function configChanged(next: Config): void {
     heldKeys = readHeldKeys(next, process.env);
     config = next;
+    upstreams = listUpstreams();
     gate.configChanged();
     collector.setConfig(next);
     rest.noteActivity();

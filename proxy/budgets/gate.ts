@@ -54,6 +54,7 @@ export class Gate {
   ) {}
 
   admit(call: PendingCall, signal: AbortSignal): Verdict | Promise<Verdict> {
+    if (this.accounts.blocksNothing) return { settle: (exchange) => this.count(call)(exchange) };
     const paidCall = classifyCall(call);
     if (paidCall && this.findBudgets(paidCall, Date.now()).length > 0) return this.checkBudgets(paidCall, signal);
     return { settle: this.createSettle(paidCall) };

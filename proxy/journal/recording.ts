@@ -19,6 +19,7 @@ const REQUEST_DELAY_MS = 50;
 const SHORT_ANSWER_BYTES = 16 * 1024;
 const BATCH_BYTES = 2 * 1024;
 const NEWLINE = 0x0a;
+const NO_CREDENTIALS = new CredentialValues([]);
 
 /** What is known when a request begins. It still holds the credentials. */
 export interface Opening extends Omit<RequestHead, 'id' | 'startedAt' | 'login'> {
@@ -31,7 +32,8 @@ export class Recording {
   readonly request = new Capture();
 
   readonly #response = new Capture();
-  #head: RequestHead;
+  readonly #startedAt = Date.now();
+  #madeHead?: RequestHead;
   #responseHead: ResponseHead = { status: 0, headers: {} };
   #segment?: Segment;
   readonly #spans = { request: [] as Span[], response: [] as Span[] };
@@ -39,7 +41,7 @@ export class Recording {
   #requestEnded = false;
   /** The request's body held a credential, which the answer may echo. */
   #mayEcho = false;
-  #credentials = new CredentialValues([]);
+  #credentials = NO_CREDENTIALS;
   #writeError?: unknown;
   #ending?: Ending;
   #listener?: (exchange: Exchange) => void;
@@ -47,10 +49,12 @@ export class Recording {
   constructor(
     private readonly journal: JournalWriter,
     private readonly opening: Opening,
-  ) {
-    const startedAt = Date.now();
-    const { addedLogin: _, ...head } = opening;
-    this.#head = merge(head, { id: timeOrderedId(startedAt), startedAt });
+  ) {}
+
+  /** Made when it is first needed, which is after the request has been sent on. */
+  get #head(): RequestHead {
+    const startedAt = this.#startedAt;
+    return (this.#madeHead ??= merge(this.opening, { addedLogin: undefined, id: timeOrderedId(startedAt), startedAt }));
   }
 
   get finished(): boolean {
@@ -77,7 +81,7 @@ export class Recording {
 
   addResponse(chunk: Buffer): void {
     if (this.finished) return;
-    this.#responseHead.firstByteMs ??= Date.now() - this.#head.startedAt;
+    this.#responseHead.firstByteMs ??= Date.now() - this.#startedAt;
     this.#response.add(chunk);
     if (this.#segment && this.#response.held >= BATCH_BYTES && this.#canEndBatch(chunk)) {
       this.#write(() => this.#writeResponse(false));
@@ -138,7 +142,7 @@ export class Recording {
     });
     segment.appendJson(FRAME.requestHead, head);
     this.#spans.request.push(segment.append(FRAME.requestBody, body));
-    this.#head = head;
+    this.#madeHead = head;
     this.#credentials = separated.credentials;
     this.#mayEcho = body !== sent.body;
     this.request.release();

@@ -55,9 +55,11 @@ export class Download implements Dispatcher.DispatchHandler {
     this.#remaining -= received.length;
     const chunk = this.mask?.pass(received, this.#remaining === 0) ?? received;
     if (chunk.length === 0) return;
-    this.#headIsWaiting = false;
     if (this.#remaining === 0) this.#lastByte = chunk.subarray(-1);
     const hasRoom = this.response.write(this.#lastByte ? chunk.subarray(0, -1) : chunk);
+    // Node holds what is written until the end of this tick, and the first bytes should not wait for that.
+    if (this.#headIsWaiting) this.response.socket?.uncork();
+    this.#headIsWaiting = false;
     if (!hasRoom && !this.#lastByte) controller.pause();
     this.recording.addResponse(chunk);
   }

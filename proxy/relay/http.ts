@@ -1,4 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
+import { memoise } from '../../catalog/memoise.ts';
 import { merge } from '../../catalog/merge.ts';
 import type { Outcome } from '../../schemas/exchange.ts';
 import { errorAnswer, send, whyUnreachable } from '../answers.ts';
@@ -10,6 +12,13 @@ import { Download } from './download.ts';
 import { KeyMask } from './key-mask.ts';
 import { Upload } from './upload.ts';
 
+/** One signal serves all the calls of a connection, since making one is slow. */
+const whenClosed = memoise((socket: Socket): AbortSignal => {
+  const closed = new AbortController();
+  socket.once('close', () => closed.abort());
+  return closed.signal;
+});
+
 /** Relays one request and its response, and records them however they end. */
 export function relayHttp(
   context: RelayContext,
@@ -20,7 +29,6 @@ export function relayHttp(
   const opening = describeOpening(request, target, 'http');
   const recording = new Recording(context.journal, opening);
   const upload = new Upload(request, recording);
-  const clientLeft = new AbortController();
   let download: Download | undefined;
 
   /** A provider bills only a request that it got whole, so any other is recorded as not having reached it. */
@@ -36,9 +44,7 @@ export function relayHttp(
 
   function onClose(): void {
     context.inFlight.delete(cutOff);
-    if (response.writableFinished) return;
-    finishEarly('client-aborted', 'the client closed the connection');
-    clientLeft.abort();
+    if (!response.writableFinished) finishEarly('client-aborted', 'the client closed the connection');
   }
 
   /** Waits for the request, so that the call is recorded whole although it went nowhere. */
@@ -77,5 +83,5 @@ export function relayHttp(
   response.sendDate = false;
   response.on('close', onClose);
   const body = (): Promise<Buffer> => upload.arrived.then(() => recording.request.bytes());
-  void runCallHooks(context.hooks, merge(opening, { body }), clientLeft.signal).then(proceed);
+  void runCallHooks(context.hooks, merge(opening, { body }), whenClosed(request.socket)).then(proceed);
 }

@@ -71,7 +71,7 @@ function answersPendingCall(echo: Echo, anchor: Anchor, outline: Outline): boole
 /** Whether more than the answer links the request to the anchor. "Done." is said in many conversations. */
 function isBorneOut(echo: Echo, anchor: Anchor, { outline }: UnthreadedCall): boolean {
   const end = anchor.outline.ending.at(-1);
-  if (echo.before.some(({ key }) => key === end?.key) || isUnique(echo, anchor.step)) return true;
+  if (echo.before.findLast(({ key }) => key === end?.key) || isUnique(echo, anchor.step)) return true;
   if (answersPendingCall(echo, anchor, outline)) return true;
   if (outline.length > anchor.outline.length && isUnwrapped(echo.before.at(-1), end)) return true;
   return outline.length > anchor.outline.length && shareKept(anchor.outline, outline) >= 0.5;

@@ -3,7 +3,7 @@ import type { UnthreadedCall, Position } from './arrival.ts';
 import { continueSideJob, interrupts, isAside, placeAside } from './asides.ts';
 import { extendsPrompt, placeBeside, repeats } from './branches.ts';
 import { afterCompaction, summarisesSince } from './compaction.ts';
-import { idAgreement } from './likeness.ts';
+import { holdsAll, idAgreement } from './likeness.ts';
 import { isToolCall, outlineStep } from './outline.ts';
 import { following, starting } from './positions.ts';
 import { failed, followingSteps, isContinued, laterInThread } from './run-index.ts';
@@ -15,8 +15,7 @@ import { findSpawn, spawnIn, subagent } from './spawn.ts';
  * when the parent goes on.
  */
 function forkAtOnce(unthreaded: UnthreadedCall, anchor: Anchor): Position | undefined {
-  const echoed = new Set(unthreaded.outline.ending.map(({ key }) => key));
-  if (anchor.step.output.every((block) => !isToolCall(block) || echoed.has(block.key))) return undefined;
+  if (holdsAll(unthreaded.outline.ending, anchor.step.output.filter(isToolCall))) return undefined;
   const spawn = spawnIn(anchor, unthreaded.outline, unthreaded.hints);
   return spawn && starting(unthreaded, anchor.run, subagent(unthreaded.hints, spawn), anchor.step);
 }

@@ -50,9 +50,20 @@ export function acts({ outline, reading }: UnthreadedCall): boolean {
   return canAct(outline, reading.request.facts.forcesTool);
 }
 
-function shareIn(blocks: readonly Block[], others: readonly Block[]): number {
+function countIn(blocks: readonly Block[], others: readonly Block[]): number {
+  // Most often they stand there in the same order, which needs no set.
+  const start = others.findLastIndex(({ key }) => key === blocks[0]?.key);
+  if (start >= 0 && blocks.every(({ key }, offset) => key === others[start + offset]?.key)) return blocks.length;
   const keys = blockKeys(others);
-  return blocks.filter(({ key }) => keys.has(key)).length / Math.max(1, blocks.length);
+  return blocks.filter(({ key }) => keys.has(key)).length;
+}
+
+export function holdsAll(others: readonly Block[], blocks: readonly Block[]): boolean {
+  return blocks.length === 0 || countIn(blocks, others) === blocks.length;
+}
+
+function shareIn(blocks: readonly Block[], others: readonly Block[]): number {
+  return countIn(blocks, others) / Math.max(1, blocks.length);
 }
 
 /** How much of an earlier prompt's two ends a request still has, from 0 to 1. */

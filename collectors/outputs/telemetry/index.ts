@@ -17,7 +17,7 @@ export async function startTelemetry(services: Pick<Services, 'events'>): Promis
   const otlp = signals.traces || signals.metrics ? (await import('./otlp.ts')).startOtlp(signals) : undefined;
   return {
     stored(steps) {
-      for (const { step } of steps) prometheus.record(step);
+      prometheus.record(steps.map(({ step }) => step));
       otlp?.stored(steps);
     },
     isBusy: () => otlp?.isBusy() ?? false,

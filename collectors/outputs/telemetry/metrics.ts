@@ -1,5 +1,5 @@
-import type { Counter, Histogram, Meter } from '@opentelemetry/api';
-import { merge } from '../../../catalog/merge.ts';
+import type { Attributes, Counter, Histogram, Meter } from '@opentelemetry/api';
+import { groupBy, sumBy } from '../../../catalog/group-by.ts';
 import type { Call } from '../../../schemas/call.ts';
 import type { Step } from '../../../schemas/run.ts';
 import { sumInputTokens, callDimensions, firstChunkSeconds, listSeenParts } from './attributes.ts';
@@ -7,8 +7,8 @@ import { sumInputTokens, callDimensions, firstChunkSeconds, listSeenParts } from
 const INFERENCE = 'gen_ai.client.inference';
 const SECONDS = [0.1, 0.25, 0.5, 1, 2.5, 5, 10, 20, 40, 80, 160, 320];
 
-/** Makes the instruments on a meter, and returns what records a call in them. */
-export function createCallRecorder(meter: Meter): (step: Step) => void {
+/** Makes the instruments on a meter, and returns what records calls in them. */
+export function createCallRecorder(meter: Meter): (steps: readonly Step[]) => void {
   const counter = (name: string, unit: string, description: string): Counter =>
     meter.createCounter(name, { unit, description });
   const timer = (name: string, description: string): Histogram =>
@@ -37,19 +37,31 @@ export function createCallRecorder(meter: Meter): (step: Step) => void {
   const unpriced = counter('harnesscope.unpriced_calls', '{call}', 'Calls of a model that has no price');
   const findings = counter('harnesscope.findings', '{finding}', 'Findings by kind and cause');
 
-  return (step) => {
-    const { call } = step;
-    const dimensions = callDimensions(call);
-    duration.record((call.endedAt - call.startedAt) / 1000, dimensions);
-    const waited = firstChunkSeconds(call);
-    if (waited !== undefined) firstChunk.record(waited, dimensions);
-    const ofAnyModality = merge(dimensions, { 'gen_ai.token.modality': 'unknown' });
-    for (const [instrument, count] of usage) instrument.add(count(call), ofAnyModality);
-    for (const [part, count] of listSeenParts(call)) parts.add(count, merge(dimensions, { 'harnesscope.part': part }));
-    if (call.costUsd === null) unpriced.add(1, dimensions);
-    else cost.add(call.costUsd, dimensions);
-    for (const { kind, cause } of step.findings()) {
+  /** The SDK sorts and serialises the attributes at each `add`, so calls that have the same ones are summed first. */
+  function recordAlike(steps: readonly Step[], dimensions: Attributes): void {
+    const calls = steps.map(({ call }) => call);
+    for (const call of calls) {
+      duration.record((call.endedAt - call.startedAt) / 1000, dimensions);
+      const waited = firstChunkSeconds(call);
+      if (waited !== undefined) firstChunk.record(waited, dimensions);
+      if (call.costUsd === null) unpriced.add(1, dimensions);
+    }
+    const ofAnyModality = { ...dimensions, 'gen_ai.token.modality': 'unknown' };
+    for (const [instrument, count] of usage) instrument.add(sumBy(calls, count), ofAnyModality);
+    for (const [part, counts] of groupBy(calls.flatMap(listSeenParts), ([name]) => name))
+      parts.add(
+        sumBy(counts, ([, count]) => count),
+        { ...dimensions, 'harnesscope.part': part },
+      );
+    const costs = calls.flatMap(({ costUsd }) => costUsd ?? []);
+    if (costs.length > 0) cost.add(sumBy(costs, Number), dimensions);
+    for (const { kind, cause } of steps.flatMap((step) => step.findings())) {
       findings.add(1, { ...dimensions, 'harnesscope.finding.kind': kind, 'harnesscope.finding.cause': cause });
     }
+  }
+
+  return (steps) => {
+    for (const [dimensions, alike] of groupBy(steps, ({ call }) => JSON.stringify(callDimensions(call))))
+      recordAlike(alike, JSON.parse(dimensions) as Attributes);
   };
 }

@@ -64,8 +64,8 @@ export function startOtlp(signals: Signals): Output {
         // A fork repeats results that its parent's thread reports.
         if (previous?.call.threadId === call.threadId) traceTools(tracing, step, previous, agent);
         traceCall(tracing, step, agent, caller);
-        record(step);
       }
+      record(steps.map(({ step }) => step));
     },
     isBusy: () => agents.hasOpen,
     async close() {

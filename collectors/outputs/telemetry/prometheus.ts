@@ -7,7 +7,7 @@ import { addScrapes } from './add-scrapes.ts';
 import { createCallRecorder } from './metrics.ts';
 
 interface Prometheus {
-  record(step: Step): void;
+  record(steps: readonly Step[]): void;
   /** Adds the last scrape of an earlier collector process to all later ones, so that counters never fall. */
   continueFrom(scrape: string): void;
   scrape(): Promise<string>;

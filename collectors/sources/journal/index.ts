@@ -16,10 +16,9 @@ function readFile(file: string, workspace?: Buffer): Buffer {
   if (!workspace) return fs.readFileSync(file);
   const descriptor = fs.openSync(file, 'r');
   try {
-    let length = 0;
-    for (let more = 1; more > 0 && length < workspace.length; length += more)
-      more = fs.readSync(descriptor, workspace, length, workspace.length - length, length);
-    return length < workspace.length ? workspace.subarray(0, length) : fs.readFileSync(file);
+    const { size } = fs.fstatSync(descriptor);
+    const fits = size <= workspace.length && fs.readSync(descriptor, workspace, 0, size, 0) === size;
+    return fits ? workspace.subarray(0, size) : fs.readFileSync(descriptor);
   } finally {
     fs.closeSync(descriptor);
   }
