@@ -71,8 +71,10 @@ const FIELDS_BY_ROUTE: [string, string[]][] = [
   [run, IN_STEPS],
   [`${run}/tokens`, ['tool']],
   [`${run}/map?q=injected`, ['prompt']],
+  [`${run}/ledger`, []],
   ['/calls/second', ['system 2', 'result']],
   ['/calls/second/changes', ['description', 'result']],
+  ['/calls/second/tokens', []],
   ['/calls/second/raw', ['header']],
 ];
 

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { DEMO_LABELS, DEMO_UPSTREAM, playDemo, startDemoProvider } from '../../cli/demo/index.ts';
-import { expectAccessible, launchBrowser, openPage, settled } from '../kit/browser.ts';
+import { expectAccessible, follow, launchBrowser, openPage, settled } from '../kit/browser.ts';
 import { removeScratch, scratch, startProduct, type Product } from '../kit/product.ts';
 
 // The tests of this file follow one visit, in order: the first fills the product, and the last ones change it.
@@ -30,7 +30,9 @@ afterAll(async () => {
 });
 
 async function open(route: string, options?: Parameters<typeof openPage>[2]) {
-  const page = await openPage(browser, `${product.dashboardUrl}${route}?token=${product.token}`, options);
+  const url = new URL(route, product.dashboardUrl);
+  url.searchParams.set('token', product.token);
+  const page = await openPage(browser, url.href, options);
   await settled(page);
   return page;
 }
@@ -76,14 +78,12 @@ test('the overview leads with the costliest fix, which opens at its evidence', a
 });
 
 test("the overview's link to all runs keeps its filters", async () => {
-  const page = await open('/');
-  await page.goto(`${product.dashboardUrl}/?project=(none)`);
+  const page = await open('/?project=(none)');
   expect(await page.getByRole('link', { name: 'All runs' }).getAttribute('href')).toBe('/runs?project=%28none%29');
 });
 
 test.for(['/', '/runs'])('on %s, a filter for runs with no label that matches none says so', async (route) => {
-  const page = await open(route);
-  await page.goto(`${product.dashboardUrl}${route}?label=(none)`);
+  const page = await open(`${route}?label=(none)`);
   await page.getByText('No run matches').waitFor();
 });
 
@@ -150,9 +150,7 @@ test.for([
       `${call}/tokens`,
       `${call}/raw`,
     ]) {
-      await page.goto(product.dashboardUrl + route);
-      await settled(page);
-      await expectAccessible(page);
+      await expectAccessible(await follow(page, route));
       expect(await page.evaluate(() => document.documentElement.scrollWidth), route).toBeLessThanOrEqual(width);
     }
   },

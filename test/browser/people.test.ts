@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { expectAccessible, openPage, settled } from '../kit/browser.ts';
+import { expectAccessible, follow, openPage, settled } from '../kit/browser.ts';
 import { conversation } from '../kit/conversation.ts';
 import { useDashboard } from '../kit/dashboard.ts';
 import { forgetfulAgent } from '../kit/forgetful.ts';
@@ -82,7 +82,7 @@ test('a run with no content says what it cannot show, on pages that all work', a
     `/calls/${exchanges[5].id}`,
     `/calls/${exchanges[5].id}/changes`,
   ]) {
-    const text = await (await dashboard.visit(page, route)).locator('main').innerText();
+    const text = await (await follow(page, route)).locator('main').innerText();
     expect(text, route).toMatch(/but no text|raw bytes are not kept/);
     expect(text, route).not.toMatch(/osprey|invoices|text is the same/i);
   }

@@ -14,6 +14,8 @@ function longRun(name: string, steps: number) {
 
 /** A busy machine must fail nothing. */
 const SLOWLY = { timeout: 20_000 };
+/** How often a page asks whether the server is there. */
+const CHECK_MS = 5000;
 const dashboard = useDashboard(() => [...longRun('long', 70), ...longRun('short', 2), ...longRun('spare', 2)]);
 const focused = (page: Page) =>
   page.evaluate(() => document.activeElement?.ariaLabel ?? document.activeElement?.textContent);
@@ -70,8 +72,9 @@ test('the focus stays on "Next call", goes on past the edge of the loaded steps,
 });
 
 test("logging in keeps the link's query, and a token that stops working leads back there", async () => {
-  const page = await dashboard.open('/runs/long-1?call=long-30', { expectedErrors: /401/ });
+  const page = await dashboard.open('/runs/long-1?call=long-30', { expectedErrors: /401/, hasClock: true });
   await page.context().clearCookies();
+  await page.clock.fastForward(CHECK_MS);
   await page.getByLabel('Token').fill(TOKEN);
   await page.getByRole('button', { name: 'Log in' }).click();
   await page.locator('article.chosen').waitFor();
@@ -89,11 +92,13 @@ test('a run that is deleted elsewhere leaves the page and the label filter', asy
 });
 
 test('a server that stops answering is not shown as live', async () => {
-  const page = await dashboard.open('/runs', { expectedErrors: /net::/ });
+  const page = await dashboard.open('/runs', { expectedErrors: /net::/, hasClock: true });
   await page.getByRole('status').getByText('Live').waitFor();
   await page.route('**/api/health', (route) => route.abort());
+  await page.clock.fastForward(CHECK_MS);
   await page.getByRole('status').getByText('Reconnecting').waitFor();
   await page.unroute('**/api/health');
+  await page.clock.fastForward(CHECK_MS);
   await page.getByRole('status').getByText('Live').waitFor();
 });
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { formatSignedUsd } from '../../catalog/format.ts';
-import { expectAccessible, settled } from '../kit/browser.ts';
+import { expectAccessible, follow } from '../kit/browser.ts';
 import { useDashboard } from '../kit/dashboard.ts';
 import { FIRST_WEEK, fortnight, overlappingRuns, SECOND_WEEK } from '../kit/fortnight.ts';
 
@@ -75,8 +75,7 @@ test('the quota appears as calls come, and no page scrolls sideways on a phone',
     '/costs/layers',
     `/compare?a=${FIRST_WEEK}&b=${SECOND_WEEK}`,
   ]) {
-    await page.goto(new URL(path, page.url()).href);
-    await settled(page);
+    await follow(page, path);
     expect(await page.evaluate('document.documentElement.scrollWidth'), path).toBe(390);
   }
 });

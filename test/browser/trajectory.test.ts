@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { follow } from '../kit/browser.ts';
 import { conversation } from '../kit/conversation.ts';
 import { useDashboard } from '../kit/dashboard.ts';
 
@@ -59,7 +60,7 @@ test("an error inside a 200 stream shows as a failure, in the provider's words",
 test('a model with no price is never shown as free', async () => {
   const page = await dashboard.open('/calls/local');
   for (const route of ['/?label=local', '/runs?label=local', '/runs/local', '/runs/local/tokens', '/calls/local']) {
-    const text = await (await dashboard.visit(page, route)).locator('main').innerText();
+    const text = await (await follow(page, route)).locator('main').innerText();
     expect(text, route).toContain('unpriced');
     expect(text, route).not.toContain('$0');
   }
