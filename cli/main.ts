@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import { UserError } from '../schemas/user-error.ts';
 import { printable } from './terminal.ts';
@@ -33,6 +34,8 @@ const program = new Command('harnesscope')
       ),
   });
 for (const add of await loadCommands(process.argv[2])) add(program);
+// Optimising undici's WebAssembly parser takes longer than most commands, and Node would wait for it before it exits.
+setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
 
 try {
   await program.parseAsync();

@@ -14,8 +14,6 @@ import { rebuildIfDamaged, startHousekeeping } from './housekeeping.ts';
 import { startAlerts } from './outputs/alerts/index.ts';
 import { startSharingBudgets } from './outputs/shared-budgets.ts';
 import { startStatusFile } from './outputs/status/index.ts';
-import { startTelemetry } from './outputs/telemetry/index.ts';
-import { sharedPrometheus } from './outputs/telemetry/prometheus.ts';
 import { People } from './people.ts';
 import { CrashGuard } from './pipeline/crash-guard.ts';
 import type { Saved } from './pipeline/derived-batch.ts';
@@ -58,6 +56,12 @@ export interface Collector {
   setConfig(config: Config): void;
   close(): Promise<void>;
 }
+
+// OpenTelemetry is slow to load, and only a server uses it.
+const startTelemetry = async (services: Services): Promise<Output> =>
+  (await import('./outputs/telemetry/index.ts')).startTelemetry(services);
+const loadPrometheus = (): Promise<typeof import('./outputs/telemetry/prometheus.ts')> =>
+  import('./outputs/telemetry/prometheus.ts');
 
 const OUTPUTS = [startAlerts, startStatusFile, startTelemetry, startSharingBudgets];
 /** The time allowed for storing the journal at a stop, out of the 15 s in which a server must end. */
@@ -123,8 +127,8 @@ export async function openCollector({ server, ...options }: CollectorOptions): P
   if (server)
     services.server = { control: server.control, proxyUrl: server.proxyUrl, dashboardUrl: server.dashboardUrl };
   const api = createApi(services);
-  const prometheus = sharedPrometheus(services);
-  prometheus.continueFrom(server?.handover?.metrics ?? '');
+  const prometheus = server && (await loadPrometheus()).sharedPrometheus(services);
+  prometheus?.continueFrom(server?.handover?.metrics ?? '');
   let changedAt = -Infinity;
   events.on('live', () => (changedAt = performance.now()));
 
@@ -148,7 +152,7 @@ export async function openCollector({ server, ...options }: CollectorOptions): P
       if (store.database.engine.shared || performance.now() - changedAt < quietMs) return undefined;
       if (pipeline.pending() > 0 || [pipeline, transcripts, housekeeping, ...outputs].some((part) => part?.isBusy()))
         return undefined;
-      return { metrics: await prometheus.scrape(), transcriptsReadAt: transcripts.followedUntil() };
+      return { metrics: (await prometheus?.scrape()) ?? '', transcriptsReadAt: transcripts.followedUntil() };
     },
     setConfig(changed) {
       options.config = changed;

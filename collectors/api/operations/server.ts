@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { connectLines } from '../../../catalog/harnesses/index.ts';
 import { healthSchema } from '../../../schemas/views/runs.ts';
-import { sharedPrometheus } from '../../outputs/telemetry/prometheus.ts';
 import { buildOpenApiDocument } from '../openapi.ts';
 import { defineOperation } from '../operation.ts';
 
@@ -42,5 +41,7 @@ export const getMetrics = defineOperation({
   summary: 'Metrics for Prometheus',
   access: 'owner',
   output: 'text/plain; version=0.0.4; charset=utf-8',
-  handle: ({ services }) => sharedPrometheus(services).scrape(),
+  // Loaded late, since a command that opens the store has no use for OpenTelemetry.
+  handle: async ({ services }) =>
+    (await import('../../outputs/telemetry/prometheus.ts')).sharedPrometheus(services).scrape(),
 });
