@@ -40,8 +40,7 @@ async function expectOnlyText(page: Page, fields: string[]) {
   await settled(page);
   // A fold builds its content a moment after the click.
   const text = () => page.locator('main').textContent();
-  for (const field of fields)
-    await expect.poll(text, { message: page.url(), timeout: 30_000 }).toContain(markup(field));
+  for (const field of fields) await expect.poll(text, { message: page.url() }).toContain(markup(field));
   expect(await page.locator('.injected').count(), page.url()).toBe(0);
 }
 

@@ -1,27 +1,12 @@
-import type { Browser } from 'playwright-core';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { expectAccessible, launchBrowser, openPage, settled } from '../kit/browser.ts';
-import { contestFolder } from '../kit/contest.ts';
-import { removeScratch, startProduct, type Product } from '../kit/product.ts';
+import { expect, test } from 'vitest';
+import { expectAccessible } from '../kit/browser.ts';
+import { contest } from '../kit/contest.ts';
+import { useDashboard } from '../kit/dashboard.ts';
 
-let product: Product;
-let browser: Browser;
-
-beforeAll(async () => {
-  product = await startProduct({ dataDir: await contestFolder() });
-  browser = await launchBrowser();
-});
-
-afterAll(async () => {
-  await browser.close();
-  await product.stop();
-  removeScratch();
-});
-
-const address = (query: string) => `${product.dashboardUrl}/compare?${query}&token=${product.token}`;
+const dashboard = useDashboard(contest);
 
 test('two labels are chosen, compared, judged and swapped', async () => {
-  const page = await openPage(browser, address(''));
+  const page = await dashboard.open('/compare');
   await page.getByLabel('Run or label A').selectOption('label:lean');
   await page.getByLabel('Run or label B').selectOption('label:heavy');
   await page.getByText(/B \(heavy\) sends [\d,]+ more tokens of overhead/).waitFor();
@@ -42,7 +27,7 @@ test('two labels are chosen, compared, judged and swapped', async () => {
 
 test('on a phone in the dark, diffs and tool calls stay text and the page does not scroll sideways', async () => {
   const options = { viewport: { width: 390, height: 800 }, colorScheme: 'dark' } as const;
-  const page = await openPage(browser, address('a=run:lean-0&b=run:heavy-0'), options);
+  const page = await dashboard.open('/compare?a=run:lean-0&b=run:heavy-0', options);
   await page.locator('summary', { hasText: 'System prompt' }).click();
   expect(await page.locator('ins').innerText()).toContain('Always <img src=x onerror=alert(1)>');
   expect(await page.locator('pre').innerText()).toContain('shell {"command":"<img src=x');
@@ -52,7 +37,6 @@ test('on a phone in the dark, diffs and tool calls stay text and the page does n
 });
 
 test('a side with no run is named', async () => {
-  const page = await openPage(browser, address('a=label:lean&b=label:gone'), { expectedErrors: /404/ });
-  await settled(page);
+  const page = await dashboard.open('/compare?a=label:lean&b=label:gone', { expectedErrors: /404/ });
   expect(await page.getByText('There is no run for').innerText()).toContain('label:gone');
 });

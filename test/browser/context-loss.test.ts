@@ -20,9 +20,7 @@ test('a dropped sentence is two clicks from the run list, and a search finds it 
   await expectAccessible(page);
   await page.getByRole('link', { name: 'Show the block' }).click();
   const sides = page.locator('section', { hasText: 'This block' }).locator('pre');
-  await expect
-    .poll(() => sides.allTextContents(), { timeout: 20_000 })
-    .toEqual([expect.stringContaining(RULE), SUMMARY]);
+  await expect.poll(() => sides.allTextContents()).toEqual([expect.stringContaining(RULE), SUMMARY]);
   await expectAccessible(page);
 });
 

@@ -52,7 +52,7 @@ describe.skipIf(!installedFirefox())('in Firefox', () => {
 
     async function expectPlace() {
       await page.waitForSelector(`${STEP} button[aria-expanded=true]`);
-      await expect.poll(top, { timeout: 20_000 }).toBe(before);
+      await expect.poll(top).toBe(before);
     }
     await page.reload();
     await expectPlace();

@@ -64,7 +64,7 @@ test('two clicks lead from the run list to the dropped sentence, and a third cop
   await page.getByRole('link', { name: /^Compaction at step \d+ dropped \d+ instructions/ }).click();
 
   const sentence = page.getByRole('list', { name: 'Lost sentences' }).getByText(RULE, { exact: true });
-  await expect.poll(async () => (await sentence.boundingBox())?.y, { timeout: 30_000 }).toBeLessThan(900);
+  await expect.poll(async () => (await sentence.boundingBox())?.y).toBeLessThan(900);
   await page.getByRole('button', { name: /^Copy \d+ lost instructions/ }).click();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toContain(`\n- ${RULE}`);
 });

@@ -5,8 +5,6 @@ import { useDashboard } from '../kit/dashboard.ts';
 import { forgetfulAgent } from '../kit/forgetful.ts';
 
 const ask = (person, text) => ({ ...conversation('anthropic').add(text).call(), id: `run-of-${person}`, person });
-/** A busy machine must fail nothing. */
-const SLOWLY = { timeout: 20_000 };
 const dashboard = useDashboard(() => [ask(undefined, 'Plan the offsite')]);
 
 async function addPerson(page, name) {
@@ -49,9 +47,9 @@ test('two members each see their own runs, and the owner sees all and is seen to
   await bob.getByText('There is no run run-of-ann').waitFor();
 
   await owner.getByRole('link', { name: 'Runs', exact: true }).click();
-  await expect.poll(() => listRuns(owner), SLOWLY).toEqual(['Fix the invoices', 'Fix the ledger', 'Plan the offsite']);
+  await expect.poll(() => listRuns(owner)).toEqual(['Fix the invoices', 'Fix the ledger', 'Plan the offsite']);
   await owner.getByLabel('Person', { exact: true }).selectOption('ann');
-  await expect.poll(() => listRuns(owner), SLOWLY).toEqual(['Fix the ledger']);
+  await expect.poll(() => listRuns(owner)).toEqual(['Fix the ledger']);
   await owner.getByRole('link', { name: 'Fix the ledger' }).click();
   await owner.getByRole('heading', { name: 'Fix the ledger' }).waitFor();
   await ann.getByRole('link', { name: 'ann', exact: true }).click();

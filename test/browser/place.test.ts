@@ -12,8 +12,6 @@ function longRun(name: string, steps: number) {
   return talk.exchanges;
 }
 
-/** A busy machine must fail nothing. */
-const SLOWLY = { timeout: 20_000 };
 /** How often a page asks whether the server is there. */
 const CHECK_MS = 5000;
 const dashboard = useDashboard(() => [...longRun('long', 70), ...longRun('short', 2), ...longRun('spare', 2)]);
@@ -33,8 +31,8 @@ test('a reload, and Back from a call, return to the same step with the same resu
 
   async function expectPlace() {
     await step(page, 25).getByRole('button', { name: 'Show less' }).waitFor();
-    await expect.poll(top, SLOWLY).toBe(before);
-    await expect.poll(() => focused(page), SLOWLY).toBe('Step 25');
+    await expect.poll(top).toBe(before);
+    await expect.poll(() => focused(page)).toBe('Step 25');
   }
   await page.reload();
   await expectPlace();
@@ -58,17 +56,17 @@ test('the focus stays on "Next call", goes on past the edge of the loaded steps,
   const page = await dashboard.open('/calls/long-40');
   await page.getByRole('link', { name: 'Next call' }).press('Enter');
   await page.getByRole('heading', { level: 1, name: 'Step 41' }).waitFor();
-  await expect.poll(() => focused(page), SLOWLY).toBe('Next call');
+  await expect.poll(() => focused(page)).toBe('Next call');
 
   await page.getByRole('link', { name: 'Back to the run' }).click();
-  await expect.poll(() => focused(page), SLOWLY).toBe('Step 41');
+  await expect.poll(() => focused(page)).toBe('Step 41');
   await page.keyboard.press('k');
-  await expect.poll(() => focused(page), SLOWLY).toBe('Step 40');
+  await expect.poll(() => focused(page)).toBe('Step 40');
 
   await page.getByRole('button', { name: 'Share' }).click();
   await page.keyboard.press('Space');
   await page.getByRole('dialog').getByRole('button', { name: 'Close' }).click();
-  await expect.poll(async () => (await focused(page))?.trim(), SLOWLY).toBe('Share');
+  await expect.poll(async () => (await focused(page))?.trim()).toBe('Share');
 });
 
 test("logging in keeps the link's query, and a token that stops working leads back there", async () => {

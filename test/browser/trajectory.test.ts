@@ -89,13 +89,10 @@ test('more tabs than a host has connections all stay live, also once the first h
   }
   await first.close();
   await expect
-    .poll(
-      async () => {
-        dashboard.collector.events.emit('live', { type: 'alert', title: 'Over budget', message: 'By a cent.' });
-        return last.getByText('Over budget').count();
-      },
-      { timeout: 30_000 },
-    )
+    .poll(async () => {
+      dashboard.collector.events.emit('live', { type: 'alert', title: 'Over budget', message: 'By a cent.' });
+      return last.getByText('Over budget').count();
+    })
     .toBeGreaterThan(0);
 });
 

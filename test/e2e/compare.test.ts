@@ -1,14 +1,18 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { startCollector } from '../kit/collector.ts';
 import { runCommand } from '../kit/command.ts';
-import { contestFolder } from '../kit/contest.ts';
+import { contest } from '../kit/contest.ts';
 import { removeScratch, scratch, startProduct, type Product } from '../kit/product.ts';
 
 let product: Product;
 
 beforeAll(async () => {
-  product = await startProduct({ dataDir: await contestFolder() });
+  const dataDir = scratch();
+  const collector = await startCollector({ dataDir });
+  await collector.import(contest()).finally(collector.close);
+  product = await startProduct({ dataDir });
   for (const [id, verdict] of Object.entries({ 'lean-0': 'passed', 'lean-1': 'passed', 'lean-2': 'failed' })) {
     const body = JSON.stringify({ verdict, task: id === 'lean-2' ? 'hard' : 'easy' });
     await product.api(`/api/runs/${id}/notes`, { method: 'PUT', body });

@@ -1,6 +1,6 @@
 import { execFile, execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { runCommand } from '../kit/command.ts';
 import { BIN, removeScratch, scratch, startProduct } from '../kit/product.ts';
 import { question, send, startProvider } from '../kit/provider.ts';
@@ -9,6 +9,8 @@ import { question, send, startProvider } from '../kit/provider.ts';
 const LABELS = ['before', 'after', 'lean', 'heavy', 'ci', 'shop', 'doomed'];
 /** These do not end, or need the network or a real harness, so only their names and flags are checked. */
 const NOT_RUN = /^harnesscope (serve|demo|mcp|tail|import(?= --serve)|run(?= --replay)|prices refresh)\b/;
+/** Other tests run these in a process of their own. */
+const SPAWNED_ELSEWHERE = /^harnesscope (run|show|setup|doctor|query|export|check|compare|share)\b/;
 
 const root = new URL('../../', import.meta.url);
 const pages = ['README.md', ...fs.readdirSync(new URL('docs', root)).map((name) => `docs/${name}`)]
@@ -38,9 +40,12 @@ for (const name of ['claude', 'codex', 'copilot', 'node', 'npm', 'python'])
   fs.writeFileSync(`${home}/${name}`, '#!/bin/sh\n', { mode: 0o700 });
 fs.writeFileSync(`${home}/harnesscope`, `#!/bin/sh\nexec '${process.execPath}' '${BIN}' "$@"\n`, { mode: 0o700 });
 
+/** The stand-ins come first, so that no real harness is started. */
+const PATH = `${home}:/usr/bin:/bin`;
+
 function shell(line: string) {
   const env = {
-    PATH: `${home}:/usr/bin:/bin`,
+    PATH,
     HOME: home,
     HARNESSCOPE_DATA: product.dataDir,
     HARNESSCOPE_SYSTEM_ROOT: home,
@@ -58,14 +63,15 @@ async function inThisProcess(line: string) {
     .split('\n');
   const folder = process.cwd();
   process.chdir(home);
-  return runCommand(product, ...words).finally(() => process.chdir(folder));
+  vi.stubEnv('PATH', PATH);
+  return runCommand({ ...product, home }, ...words).finally(() => process.chdir(folder));
 }
 
-/** A command's first example gets a process of its own, and so does each that launches a harness. */
+/** A command's first example gets a process of its own, which shows that the built command runs. */
 function runnerFor(command: string) {
   const nameOf = (line: string) => line.split(' ')[1];
   const first = commands.find((other) => nameOf(other) === nameOf(command) && !NOT_RUN.test(other));
-  return command === first || nameOf(command) === 'run' ? shell : inThisProcess;
+  return command === first && !SPAWNED_ELSEWHERE.test(command) ? shell : inThisProcess;
 }
 
 for (const file of ['calls.jsonl.gz', 'capture.har']) await inThisProcess(`harnesscope export ${file}`);

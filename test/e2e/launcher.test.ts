@@ -3,17 +3,18 @@ import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import type { InstructionReport } from '../../schemas/launch.ts';
 import type { RunList } from '../../schemas/views/runs.ts';
+import { runCommand } from '../kit/command.ts';
 import { isRunning, type Product, removeScratch, scratch, startCommand, startProduct, until } from '../kit/product.ts';
-import { type Provider, question, startProvider } from '../kit/provider.ts';
+import { POST, type Provider, question, startProvider } from '../kit/provider.ts';
 
 /** Follows its arguments in order: a request to send, a file to wait for, or a code to exit with. */
 const HARNESS = `
 import fs from 'node:fs';
+${POST}
 for (const order of process.argv.slice(2)) {
   if (order.startsWith('{')) {
-    const response = await fetch(process.env.ANTHROPIC_BASE_URL + '/v1/messages', { method: 'POST', body: order });
-    const text = await response.text();
-    console.log(response.ok ? 'answered' : text);
+    const { status, text } = await post(process.env.ANTHROPIC_BASE_URL, order);
+    console.log(status === 200 ? 'answered' : text);
   } else if (order.startsWith('/')) {
     console.log('waiting');
     while (!fs.existsSync(order)) await new Promise((resolve) => setTimeout(resolve, 20));
@@ -135,13 +136,20 @@ test('launches share a server, which outlasts the first of them and stops after 
 });
 
 test.each([
-  [['run'], 1, 'run needs a command'],
-  [['run', '--budget', 'lots', '--', 'true'], 1, '--budget lots: expected an amount'],
-  [['run', '--harness', 'clod', '--', 'true'], 1, 'no harness is named "clod"'],
-  [['run', '--', 'no-such-harness'], 127, '"no-such-harness" is not a program'],
-])('%j ends with one line', async (words, code, message) => {
-  const ended = await startCommand(words).ended;
-  expect([ended.code, ended.stderr.trimEnd().split('\n')]).toEqual([code, [expect.stringContaining(message)]]);
+  [['run'], 'run needs a command'],
+  [['run', '--budget', 'lots', '--', 'true'], '--budget lots: expected an amount'],
+  [['run', '--harness', 'clod', '--', 'true'], 'no harness is named "clod"'],
+])('%j ends with one line', async (words, message) => {
+  const { code, stderr } = await runCommand({ dataDir: scratch() }, ...words);
+  expect([code, stderr.trimEnd().split('\n')]).toEqual([1, [expect.stringContaining(message)]]);
+});
+
+test('a harness that is not there ends with one line, and the code that a shell gives', async () => {
+  const { code, stderr } = await startCommand(['run', '--', 'no-such-harness']).ended;
+  expect([code, stderr.trimEnd().split('\n')]).toEqual([
+    127,
+    [expect.stringContaining('"no-such-harness" is not a program')],
+  ]);
 });
 
 test('doctor warns of settings that point at a stopped proxy, and writes nothing', async () => {

@@ -4,23 +4,22 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { RunList } from '../../schemas/views/runs.ts';
 import { runCommand } from '../kit/command.ts';
 import { removeScratch, scratch, startProduct, type Product } from '../kit/product.ts';
-import { answer, MODEL, SSE, startProvider, type Provider } from '../kit/provider.ts';
+import { answer, MODEL, POST, SSE, startProvider, type Provider } from '../kit/provider.ts';
 import { ClaudeSession } from '../kit/transcripts.ts';
 
 /** Takes a session id, a number of turns and a number of rules. Prints what its transcript would hold. */
-const HARNESS = `
+const HARNESS = `${POST}
   const [session, turns, rules] = process.argv.slice(2);
   const messages = [];
   for (let turn = 1; turn <= turns; turn++) {
     messages.push({ role: 'user', content: 'Question ' + turn });
     const system = 'Check each voucher against the journal. '.repeat(rules);
-    const response = await fetch(process.env.ANTHROPIC_BASE_URL + '/v1/messages', {
-      method: 'POST',
-      headers: { 'x-api-key': process.env.ANTHROPIC_API_KEY ?? 'made-up-key', 'x-session-id': session },
-      body: JSON.stringify({ model: '${MODEL}', max_tokens: 99, stream: true, system, messages }),
-    });
-    const body = await response.text();
-    const text = /"text_delta","text":"([^"]*)/.exec(body)?.[1];
+    const response = await post(
+      process.env.ANTHROPIC_BASE_URL,
+      JSON.stringify({ model: '${MODEL}', max_tokens: 99, stream: true, system, messages }),
+      { 'x-api-key': process.env.ANTHROPIC_API_KEY ?? 'made-up-key', 'x-session-id': session },
+    );
+    const text = /"text_delta","text":"([^"]*)/.exec(response.text)?.[1];
     messages.push({ role: 'assistant', content: text ?? 'none' });
     console.log(JSON.stringify({ status: response.status, text, at: Date.now(), hasKey: !!process.env.ANTHROPIC_API_KEY }));
   }`;

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { startClickHouseFront } from '../kit/clickhouse-front.ts';
 import { childrenOf, removeScratch, scratch, startCommand, startProduct, until } from '../kit/product.ts';
@@ -139,9 +138,10 @@ test('three proxies on one database share people, budgets and spend, and go on b
 
   // What a proxy admits before it hears of the others' calls is the overshoot, so each round is one call at each.
   let admitted = 1;
+  const knowsAll = async (product) => Math.round((await spentAt(product)) * 10) === admitted;
   for (let round = 0; round < 5; round++) {
     admitted += (await Promise.all(proxies.map(spend))).filter((status) => status === 200).length;
-    await sleep(2000);
+    await until('every proxy to know the spend', async () => (await Promise.all(proxies.map(knowsAll))).every(Boolean));
   }
   expect(admitted).toBeGreaterThanOrEqual(10);
   expect(admitted).toBeLessThanOrEqual(10 + proxies.length);

@@ -30,7 +30,7 @@ const JSON_PROTOCOL = { OTEL_EXPORTER_OTLP_PROTOCOL: 'http/json' };
 
 afterAll(removeScratch);
 
-test('a run is one trace of calls, tools and subagents, with no content', async () => {
+test.concurrent('a run is one trace of calls, tools and subagents, with no content', async () => {
   const [receiver, provider] = [await startReceiver(), await startDemoProvider()];
   const env = { ...JSON_PROTOCOL, OTEL_EXPORTER_OTLP_ENDPOINT: receiver.url };
   const product = await startProduct({ env, args: ['--upstream', `${DEMO_UPSTREAM}=${provider.url}`] });
@@ -67,7 +67,7 @@ test('a run is one trace of calls, tools and subagents, with no content', async 
   expect(receiver.received.map(({ body }) => body).join()).not.toMatch(/migration|Current time|chargeCard/);
 });
 
-test('a call joins the trace that its request names, and content is sent masked on request', async () => {
+test.concurrent('a call joins the trace that its request names, and content is sent masked on request', async () => {
   const [receiver, upstream] = [await startReceiver(), await startProvider()];
   const env = {
     ...JSON_PROTOCOL,
@@ -89,21 +89,24 @@ test('a call joins the trace that its request names, and content is sent masked 
   expect(valueOf(call, 'gen_ai.input.messages')).not.toContain(key);
 });
 
-test('a receiver that hangs and then dies loses no call, no Prometheus figure and no clean stop', async () => {
-  const [receiver, upstream] = [await startProvider(() => undefined), await startProvider()];
-  const env = { OTEL_EXPORTER_OTLP_ENDPOINT: receiver.url, OTEL_BSP_SCHEDULE_DELAY: '10' };
-  const product = await startProduct({ env, upstream: upstream.url });
-  await send(product.url('dead'), question('One'));
-  await until('an export to hang', () => receiver.received.length > 0);
-  receiver.server.close();
-  await send(product.url('dead'), question('Two'));
-  await product.settled();
+test.concurrent(
+  'a receiver that hangs and then dies loses no call, no Prometheus figure and no clean stop',
+  async () => {
+    const [receiver, upstream] = [await startProvider(() => undefined), await startProvider()];
+    const env = { OTEL_EXPORTER_OTLP_ENDPOINT: receiver.url, OTEL_BSP_SCHEDULE_DELAY: '10' };
+    const product = await startProduct({ env, upstream: upstream.url });
+    await send(product.url('dead'), question('One'));
+    await until('an export to hang', () => receiver.received.length > 0);
+    receiver.server.close();
+    await send(product.url('dead'), question('Two'));
+    await product.settled();
 
-  expect(await product.callIds('dead')).toHaveLength(2);
-  expect(await (await product.api('/api/metrics')).text()).toMatch(
-    /^gen_ai_client_inference_usage_input_tokens_total\{.*harnesscope_label="dead".*\} 40$/m,
-  );
-  expect((await fetch(`${product.dashboardUrl}/api/metrics`)).status).toBe(401);
-  expect((await product.stop()).code).toBe(0);
-  for (const server of [receiver, upstream]) server.close();
-});
+    expect(await product.callIds('dead')).toHaveLength(2);
+    expect(await (await product.api('/api/metrics')).text()).toMatch(
+      /^gen_ai_client_inference_usage_input_tokens_total\{.*harnesscope_label="dead".*\} 40$/m,
+    );
+    expect((await fetch(`${product.dashboardUrl}/api/metrics`)).status).toBe(401);
+    expect((await product.stop()).code).toBe(0);
+    for (const server of [receiver, upstream]) server.close();
+  },
+);

@@ -43,7 +43,11 @@ interface PageOptions extends BrowserContextOptions {
 /** A page for one test, which then fails on any console error, uncaught exception, dialog or outside request. */
 export async function openPage(browser: Browser, url: string, options: PageOptions = {}): Promise<Page> {
   const { expectedErrors, hasClock, ...contextOptions } = options;
-  const context = await browser.newContext({ viewport: { width: 1360, height: 900 }, ...contextOptions });
+  const context = await browser.newContext({
+    viewport: { width: 1360, height: 900 },
+    reducedMotion: 'reduce',
+    ...contextOptions,
+  });
   const page = await context.newPage();
   const faults: string[] = [];
 

@@ -14,6 +14,9 @@ const NOT_SETTINGS = new Set([
   'enable_http_compression',
 ]);
 const quoted = (value: string) => `'${value.replace(/[\\']/g, '\\$&')}'`;
+const assign = (entries: [string, string][]) =>
+  `SET ${entries.map(([name, value]) => `${name} = ${quoted(value)}`).join(', ')}`;
+const isParameter = ([name]: [string, string]) => name.startsWith('param_');
 
 /**
  * ClickHouse's HTTP interface in front of chdb, to try `--clickhouse` over a real socket with no server installed.
@@ -23,16 +26,31 @@ export async function startClickHouseFront() {
   const folder = scratch();
   const keeper = new Session(folder);
 
-  async function run(url: URL, body: string) {
-    const settings = [...url.searchParams].filter(([name]) => !NOT_SETTINGS.has(name));
-    const session = new Session(folder);
+  /** Free sessions, by their database and settings. Setting one up takes longer than most queries. */
+  const idle = new Map<string, Session[]>();
+  let isClosed = false;
+
+  async function run({ searchParams }: URL, body: string) {
+    const given = [...searchParams].filter(([name]) => !NOT_SETTINGS.has(name));
+    const parameters = given.filter(isParameter);
+    const use = `USE \`${searchParams.get('database') ?? 'default'}\``;
+    const key = use + assign(given.filter((entry) => !isParameter(entry)));
+    // A read-only session takes no new parameters.
+    const isReusable = !searchParams.has('readonly');
+    const used = idle.get(key)?.pop();
+    const session = used ?? new Session(folder);
+    let isSound = false;
     try {
-      await session.queryAsync(`USE \`${url.searchParams.get('database') ?? 'default'}\``);
-      await session.queryAsync(`SET ${settings.map(([name, value]) => `${name} = ${quoted(value)}`).join(', ')}`);
-      const sql = [url.searchParams.get('query'), body].filter(Boolean).join('\n');
-      return (await session.queryAsync(sql, { format: url.searchParams.get('default_format') ?? 'TSV' })).bytes();
+      if (!used) await session.queryAsync(use);
+      if (!used || parameters.length > 0) await session.queryAsync(assign(used ? parameters : given));
+      const sql = [searchParams.get('query'), body].filter(Boolean).join('\n');
+      const result = await session.queryAsync(sql, { format: searchParams.get('default_format') ?? 'TSV' });
+      isSound = true;
+      return result.bytes();
     } finally {
-      session.close();
+      // A query that fails may leave part of its answer in the session.
+      if (isSound && isReusable && !isClosed) idle.set(key, [...(idle.get(key) ?? []), session]);
+      else session.close();
     }
   }
 
@@ -51,7 +69,8 @@ export async function startClickHouseFront() {
     newDatabaseUrl: () => `http://127.0.0.1:${(server.address() as AddressInfo).port}/test_${++databases}`,
     close() {
       server.close().closeAllConnections();
-      keeper.close();
+      isClosed = true;
+      for (const session of [keeper, ...[...idle.values()].flat()]) session.close();
     },
   };
   return front;

@@ -11,7 +11,10 @@ const KEPT_VARIABLES = ['PATH', 'TMPDIR', 'TZ'];
  * Runs a command in this process, on a data folder or its server, with an empty home and none of the user's settings. It
  * takes a twentieth of the time of a spawned one, so use it for arguments and wording. Only one may run at a time.
  */
-export async function runCommand({ dataDir }: { dataDir: string }, ...words: string[]) {
+export async function runCommand(
+  { dataDir, home = scratch() }: { dataDir: string; home?: string },
+  ...words: string[]
+) {
   const output = { stdout: '', stderr: '' };
   const spies = (['stdout', 'stderr'] as const).flatMap((name) => [
     vi.spyOn(process[name], 'write').mockImplementation((text) => Boolean((output[name] += text))),
@@ -20,7 +23,6 @@ export async function runCommand({ dataDir }: { dataDir: string }, ...words: str
       .mockImplementation((...values) => void (output[name] += `${format(...values)}\n`)),
   ]);
   for (const name of Object.keys(process.env)) if (!KEPT_VARIABLES.includes(name)) vi.stubEnv(name, undefined);
-  const home = scratch();
   for (const name of ['HOME', 'HARNESSCOPE_SYSTEM_ROOT']) vi.stubEnv(name, home);
   vi.stubEnv('HARNESSCOPE_DATA', dataDir);
   const program = new Command('harnesscope').enablePositionalOptions().exitOverride();

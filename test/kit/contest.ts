@@ -1,16 +1,10 @@
-import { mkdirSync } from 'node:fs';
-import path from 'node:path';
-import { startCollector } from './collector.ts';
-import { scratch } from './product.ts';
 import { AGENT, agent } from './threads.ts';
 
 export const MARKUP = '<img src=x onerror=alert(1)>\u001b[31m';
 
-/** A data folder with three runs each of the labels `lean` and `heavy`, whose ids are `lean-0` and so on. */
-export async function contestFolder() {
-  const dataDir = path.join(scratch(), 'data');
-  mkdirSync(dataDir, { mode: 0o700 });
-  const collector = await startCollector({ dataDir });
+/** Three runs each of the labels `lean` and `heavy`, whose ids are `lean-0` and so on. */
+export function contest() {
+  const exchanges = [];
   const tracker = { name: `tracker${MARKUP}`, description: 'Searches the tracker for tickets. '.repeat(200) };
   const setups = {
     lean: AGENT,
@@ -22,9 +16,8 @@ export async function contestFolder() {
       main.useTool('read', { path: 'total.ts' }, `attempt ${n}`, { id: `${label}-${n}`, afterSeconds: n * 3600 });
       if (label === 'heavy') main.useTool('shell', { command: MARKUP }, 'not found');
       main.call('Fixed.');
-      await collector.import(main.exchanges);
+      exchanges.push(...main.exchanges);
     }
   }
-  await collector.close();
-  return dataDir;
+  return exchanges;
 }

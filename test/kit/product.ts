@@ -36,10 +36,12 @@ export function removeScratch() {
   for (const folder of scratchFolders.splice(0)) fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 }
 
-/** Waits for `probe` to give something truthy without throwing. */
+/** Waits for `probe` to give something truthy without throwing. It asks ever less often, since a probe may be costly. */
 export async function until<Value>(what: string, probe: () => Value | Promise<Value>, seconds = 90) {
   let cause: unknown;
-  for (const deadline = Date.now() + seconds * 1000; Date.now() < deadline; await sleep(25)) {
+  const start = Date.now();
+  const pause = () => sleep(Math.min(25 + (Date.now() - start) / 6, 300));
+  for (; Date.now() < start + seconds * 1000; await pause()) {
     try {
       const value = await probe();
       if (value) return value;
@@ -98,7 +100,7 @@ export async function startProduct(options: ProductOptions = {}) {
   const { child, output, ended } = startCommand(['serve', ...flags, ...args], options);
 
   const printed = () => /^Proxy +(\S+)$.*^Dashboard +(\S+)\/\?token=(\S+)\n/ms.exec(output.stdout);
-  await until('serve to start', () => printed() ?? child.exitCode !== null);
+  await Promise.race([ended, new Promise((resolve) => child.stdout.on('data', () => printed() && resolve(true)))]);
   const [, proxyUrl, dashboardUrl, token] = printed() ?? [];
   if (!proxyUrl || !dashboardUrl || !token) throw new Error(`serve did not start: ${(await ended).stderr}`);
 

@@ -85,3 +85,15 @@ export async function send(url: string, body?: string | Buffer, options?: http.R
   const bytes = await buffer(response);
   return { status: response.statusCode, headers: response.headers, body: bytes, text: bytes.toString(), response };
 }
+
+/** The source of `post(baseUrl, body, headers)`, for a stand-in harness. Loading `fetch` would be most of its work. */
+export const POST = `
+import { once } from 'node:events';
+import { createRequire } from 'node:module';
+import { text as readText } from 'node:stream/consumers';
+async function post(baseUrl, body, headers) {
+  // An import of node:http would load fetch too.
+  const { request } = createRequire(process.execPath)('node:http');
+  const [response] = await once(request(baseUrl + '/v1/messages', { method: 'POST', headers }).end(body), 'response');
+  return { status: response.statusCode, text: await readText(response) };
+}`;
