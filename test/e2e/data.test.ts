@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { startClickHouseFront } from '../kit/clickhouse-front.ts';
+import { startCollector } from '../kit/collector.ts';
 import { runCommand } from '../kit/command.ts';
 import { removeScratch, scratch, startProduct, until } from '../kit/product.ts';
 import { question, send, startProvider } from '../kit/provider.ts';
@@ -37,10 +38,11 @@ test('a backup taken while serving restores elsewhere, whole, and only if it is 
   await restore(file);
   expect(await restore(file)).toMatchObject({ code: 0, stdout: expect.stringContaining('Analysed 1 call ') });
 
-  const restored = await serving({ dataDir });
+  const restored = await startCollector({ dataDir });
+  onTestFinished(restored.close);
   expect(await restored.json(`/api/runs/${id}`)).toEqual(await product.json(`/api/runs/${id}`));
-  expect(await (await restored.api(`/api/calls/${id}/request`)).text()).toBe(question('Remember the heron'));
-  expect(readFileSync(restored.configFile, 'utf8')).toBe(readFileSync(product.configFile, 'utf8'));
+  expect(await (await restored.request(`/api/calls/${id}/request`)).text()).toBe(question('Remember the heron'));
+  expect(readFileSync(`${dataDir}/config.yaml`, 'utf8')).toBe(readFileSync(product.configFile, 'utf8'));
 });
 
 test('query and delete work with no server, and captured text stays text', async () => {
@@ -65,8 +67,9 @@ test('a backup leaves out passwords and webhooks, and restore names them', async
     upstreams: { corp: 'http://me:SECRET@127.0.0.1:9' },
     alerts: [{ webhook: `${provider.url}/SECRET` }],
   };
-  const file = `${scratch()}/backup.gz`;
-  await runCommand(await serving({ config }), 'backup', file);
+  const [file, dataDir] = [`${scratch()}/backup.gz`, scratch()];
+  writeFileSync(`${dataDir}/config.yaml`, JSON.stringify(config));
+  await runCommand({ dataDir }, 'backup', file);
   expect(String(gunzipSync(readFileSync(file)))).not.toContain('SECRET');
   const { stdout } = await runCommand({ dataDir: scratch() }, 'restore', file);
   expect(stdout).toMatch(/Enter again .* upstreams\.corp\.\nEnter again .* webhook at 127/);

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { runCommand } from '../kit/command.ts';
 import {
   childrenOf,
   isRunning,
@@ -88,9 +89,7 @@ it('finishes and stores a call in flight on SIGTERM, and leaves no process or se
   expect(new Set(collectors.map(isRunning))).toEqual(new Set([false]));
   expect(fs.readdirSync(path.join(product.dataDir, 'journal')).filter((name) => !name.endsWith('.count'))).toEqual([]);
 
-  const again = await startProduct({ dataDir: product.dataDir });
-  onTestFinished(async () => void (await again.stop()));
-  expect(await again.callIds('last')).toHaveLength(1);
+  expect((await runCommand(product, 'query', '--json', 'SELECT label FROM calls')).stdout).toBe('{"label":"last"}\n');
 });
 
 it('asks for a token in the base URL beyond loopback, which does not open the API', async () => {

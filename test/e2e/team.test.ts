@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { startClickHouseFront } from '../kit/clickhouse-front.ts';
+import { runCommand } from '../kit/command.ts';
 import { childrenOf, removeScratch, scratch, startCommand, startProduct, until } from '../kit/product.ts';
 import { question, send, startProvider } from '../kit/provider.ts';
 import { answerDime, PRICES, spendDime, WIRES } from '../kit/spending.ts';
@@ -106,7 +107,12 @@ test('a launch with no content leaves no text on disk, and is stored once after 
   const second = await startProduct({ upstream: provider.url, dataDir: first.dataDir });
   expect((await call(second)).status).toBe(200);
   await second.settled();
-  const calls = await second.cli('query', '--json', 'SELECT person, content, count() AS calls FROM calls GROUP BY ALL');
+  const calls = await runCommand(
+    second,
+    'query',
+    '--json',
+    'SELECT person, content, count() AS calls FROM calls GROUP BY ALL',
+  );
   expect(JSON.parse(calls.stdout)).toEqual({ person: 'ann', content: 'none', calls: 2 });
   expect(await (await second.api('/api/backup')).text()).not.toContain('Heron');
   await second.stop();

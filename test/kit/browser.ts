@@ -18,10 +18,11 @@ const SERIOUS_VIOLATIONS = `axe
   })
   .then(({ violations }) => violations)`;
 
-/** A test's page is too short-lived to repay an emulated GPU, an optimising compiler or helper threads. */
+/** A test's page is too short-lived to repay an emulated GPU, an optimising compiler, threads for V8 or a spare process. */
 const LEAN_FLAGS = [
   '--disable-gpu',
   '--disable-software-rasterizer',
+  '--renderer-process-limit=1',
   '--js-flags=--no-opt --no-maglev --single-threaded --min-semi-space-size=32',
 ];
 /** Playwright's routes could do the same, but they turn off the caches of files and of compiled code. */

@@ -36,11 +36,18 @@ export function removeScratch() {
   for (const folder of scratchFolders.splice(0)) fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 }
 
+const PAUSE_MS = { shortest: 25, longest: 300 };
+
 /** Waits for `probe` to give something truthy without throwing. It asks ever less often, since a probe may be costly. */
-export async function until<Value>(what: string, probe: () => Value | Promise<Value>, seconds = 90) {
+export async function until<Value>(
+  what: string,
+  probe: () => Value | Promise<Value>,
+  seconds = 90,
+  longestPauseMs = PAUSE_MS.longest,
+) {
   let cause: unknown;
   const start = Date.now();
-  const pause = () => sleep(Math.min(25 + (Date.now() - start) / 6, 300));
+  const pause = () => sleep(Math.min(PAUSE_MS.shortest + (Date.now() - start) / 6, longestPauseMs));
   for (; Date.now() < start + seconds * 1000; await pause()) {
     try {
       const value = await probe();
@@ -128,7 +135,9 @@ export async function startProduct(options: ProductOptions = {}) {
     url: (label: string, rest = '/v1/messages') => `${proxyUrl}/r/${label}/mock${rest}`,
     /** Runs another command on the same data folder. */
     cli: (...words: string[]) => startCommand(words, { env: { ...options.env, HARNESSCOPE_DATA: dataDir } }).ended,
-    settled: () => until('every call to be stored', async () => (await health()).pending === 0),
+    /** Asks at short intervals throughout, since the benchmarks time it. */
+    settled: () =>
+      until('every call to be stored', async () => (await health()).pending === 0, undefined, PAUSE_MS.shortest),
     async callIds(label: string) {
       const { runs } = await json<{ runs: { id: string }[] }>(`/api/runs?label=${encodeURIComponent(label)}`);
       const details = await Promise.all(runs.map(({ id }) => json<{ calls: { id: string }[] }>(`/api/runs/${id}`)));
