@@ -16,22 +16,6 @@ const testsIn = (folder: string): string[] =>
 const unitTests = SOURCES.flatMap(testsIn);
 const quickTests = unitTests.filter((file) => !IS_SLOW.test(readFileSync(file, 'utf8')));
 
-/** Most code in a test runs too briefly to repay the optimising compiler. Node 22 renamed the flag that holds it back. */
-const V8_FLAGS = [
-  '--min-semi-space-size=32',
-  '--max-semi-space-size=64',
-  '--no-parallel-scavenge',
-  '--always-sparkplug',
-  ...(process.versions.node.startsWith('20.') ? ['--interrupt-budget=800000'] : []),
-];
-
-/** Makes glibc keep the large buffers that each query takes and frees, in place of asking the kernel again. */
-const KEEP_FREED_MEMORY = {
-  MALLOC_MMAP_THRESHOLD_: String(32 * 2 ** 20),
-  MALLOC_TRIM_THRESHOLD_: String(512 * 2 ** 20),
-  MALLOC_TOP_PAD_: String(16 * 2 ** 20),
-};
-
 /** The quick files keep every core busy while the last slow ones end. */
 class QuickLast extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
@@ -49,8 +33,6 @@ export default defineConfig(({ mode }) => ({
     sequence: { sequencer: QuickLast },
     // One more than there are cores, since a test of real processes often waits.
     maxWorkers: availableParallelism() + (mode === 'quick' ? 0 : 1),
-    execArgv: V8_FLAGS,
-    env: KEEP_FREED_MEMORY,
     // Generous, so that a busy machine fails nothing. No test measures time.
     testTimeout: 120_000,
     hookTimeout: 120_000,

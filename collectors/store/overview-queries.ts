@@ -1,6 +1,6 @@
 import type { Mute } from '../../schemas/mute.ts';
 import type { Overview, ToolReport } from '../../schemas/views/overview.ts';
-import { queryRepeatedFindings } from './findings.ts';
+import { queryRepeatedFindings } from './finding-queries.ts';
 import { queryUncalledTools } from './layer-queries.ts';
 import type { Store } from './store.ts';
 import { queryTotals, scopeCondition, type Scope } from './totals.ts';

@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import type { Dispatcher } from 'undici';
-import { describeFailure } from '../answers.ts';
+import { describeFailure } from '../failures.ts';
 import { endToEnd, toHeaderMap, headerPairs, type RawHeaders } from '../headers.ts';
 import type { Recording } from '../journal/recording.ts';
 import type { KeyMask } from './key-mask.ts';

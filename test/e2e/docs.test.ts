@@ -10,7 +10,7 @@ const LABELS = ['before', 'after', 'lean', 'heavy', 'ci', 'shop', 'doomed'];
 /** These do not end, or need the network or a real harness, so only their names and flags are checked. */
 const NOT_RUN = /^harnesscope (serve|demo|mcp|tail|import(?= --serve)|run(?= --replay)|prices refresh)\b/;
 /** Other tests run these in a process of their own. */
-const SPAWNED_ELSEWHERE = /^harnesscope (run|show|setup|doctor|query|export|check|compare|share)\b/;
+const SPAWNED_ELSEWHERE = /^harnesscope (show|setup|doctor|query|export|check|compare|share)\b/;
 
 const root = new URL('../../', import.meta.url);
 const pages = ['README.md', ...fs.readdirSync(new URL('docs', root)).map((name) => `docs/${name}`)]
@@ -67,11 +67,11 @@ async function inThisProcess(line: string) {
   return runCommand({ ...product, home }, ...words).finally(() => process.chdir(folder));
 }
 
-/** A command's first example gets a process of its own, which shows that the built command runs. */
+/** A command's first example gets a process of its own, and so does each that launches a harness. */
 function runnerFor(command: string) {
   const nameOf = (line: string) => line.split(' ')[1];
   const first = commands.find((other) => nameOf(other) === nameOf(command) && !NOT_RUN.test(other));
-  return command === first && !SPAWNED_ELSEWHERE.test(command) ? shell : inThisProcess;
+  return (command === first && !SPAWNED_ELSEWHERE.test(command)) || nameOf(command) === 'run' ? shell : inThisProcess;
 }
 
 for (const file of ['calls.jsonl.gz', 'capture.har']) await inThisProcess(`harnesscope export ${file}`);
