@@ -79,8 +79,14 @@ async function timePages(dataDir: string, runId: string, callId: string) {
     for (let n = 0; n < 5; n++) each.push(await elapsedMs(() => product.json(route)));
     times[name] = median(each);
   }
-  const sql = "SELECT count() FROM steps WHERE arrayExists(text -> text LIKE '%never said%', texts)";
-  times['SQL over every text'] = await elapsedMs(() => product.cli('query', sql));
+  const conditions = {
+    "SQL, a run's texts": `run_id = '${runId}'`,
+    'SQL, every text': "arrayExists(text -> text LIKE '%never said%', texts)",
+  };
+  for (const [name, condition] of Object.entries(conditions)) {
+    const body = JSON.stringify({ sql: `SELECT texts FROM steps WHERE ${condition}` });
+    times[name] = await elapsedMs(() => product.json('/api/query', { method: 'POST', body }));
+  }
   await product.stop();
   return times;
 }

@@ -113,8 +113,8 @@ export async function startProduct(options: ProductOptions = {}) {
 
   const api = (route: string, init: RequestInit = {}) =>
     fetch(dashboardUrl + route, { ...init, headers: { authorization: `Bearer ${token}`, ...init.headers } });
-  async function json<Body>(route: string) {
-    const response = await api(route);
+  async function json<Body>(route: string, init?: RequestInit) {
+    const response = await api(route, init);
     if (!response.ok) throw new Error(`${route} answered ${response.status}: ${await response.text()}`);
     return (await response.json()) as Body;
   }
