@@ -102,7 +102,9 @@ export interface TranscriptChunk {
   end: boolean;
 }
 
+/** What came of a chunk. */
 export interface TakenChunk {
+  chunk: TranscriptChunk;
   runIds: string[];
   /** Calls that were new to the record. */
   calls: number;

@@ -113,12 +113,25 @@ export class Pipeline {
     return cursors;
   }
 
-  /** Resolves once the calls can be queried. The journal goes first, since it may hold the proxy's record of them. */
-  async importTranscripts(chunks: TranscriptChunk[]): Promise<TakenChunk[]> {
-    if (!keepsContent(this.needs.config(), ''))
-      throw new UserError('the config has `content: none`, and a transcript cannot be read without storing its lines.');
-    await this.caughtUp();
-    return this.#queue.run((recorder) => recorder.addTranscripts(chunks));
+  /**
+   * Resolves once the calls can be queried. The journal goes first, since it may hold the proxy's record of them. One task
+   * takes batch after batch until another writer waits.
+   */
+  async importTranscripts(
+    batches: AsyncGenerator<TranscriptChunk[]>,
+    onSaved: (taken: TakenChunk) => void,
+  ): Promise<void> {
+    const isAllowed = (): boolean => keepsContent(this.needs.config(), '');
+    const next = async (): Promise<TranscriptChunk[] | undefined> =>
+      isAllowed() && !this.#queue.isWanted ? (await batches.next()).value : undefined;
+    for await (const first of batches) {
+      if (!isAllowed())
+        throw new UserError(
+          'the config has `content: none`, and a transcript cannot be read without storing its lines.',
+        );
+      await this.caughtUp();
+      await this.#queue.run((recorder) => recorder.addTranscripts(first, next, onSaved));
+    }
   }
 
   /** Makes each call count once where the proxy's record came after a transcript's. What fails is tried at the next start. */

@@ -15,12 +15,13 @@ import { Splitter, type SplitBody } from '../store/bodies/splitter.ts';
 import type { StoredExchange } from '../store/exchanges.ts';
 import type { Generation } from '../store/generation.ts';
 import type { Store } from '../store/store.ts';
+import type { Progress } from '../store/transcripts.ts';
 import type { CrashGuard } from './crash-guard.ts';
 import { DerivedBatch, type Saved } from './derived-batch.ts';
 import { ExchangeAnalyser } from './exchange-analyser.ts';
 import { RawBatch } from './raw-batch.ts';
 import { RunDirectory } from './run-directory.ts';
-import { TranscriptAnalyser } from './transcript-analyser.ts';
+import { TranscriptAnalyser, type Known } from './transcript-analyser.ts';
 import { TranscriptReading, type ReadChunk } from './transcript-reading.ts';
 
 export interface RecorderNeeds {
@@ -37,7 +38,6 @@ export interface RecorderNeeds {
 
 interface WaitingChunk {
   read: ReadChunk;
-  chunk: TranscriptChunk;
   /** Its place among its transcript's chunks. */
   number: number;
   result: TakenChunk;
@@ -45,7 +45,6 @@ interface WaitingChunk {
 
 const BATCH_CALLS = 400;
 const BATCH_BYTES = 3 * 2 ** 20;
-const PART_BYTES = 5 * 2 ** 20;
 
 /**
  * Takes exchanges and transcripts through the stages, into one generation. After any method rejects, its memory is
@@ -111,45 +110,80 @@ export class Recorder {
     await this.#saveIfFull();
   }
 
-  /** Analyses and saves the chunks. One that does not follow its transcript's stored cursor is left out. */
-  async addTranscripts(given: TranscriptChunk[]): Promise<TakenChunk[]> {
+  /**
+   * Analyses and saves batches of chunks, each while the store writes the one before. A chunk that does not follow its
+   * transcript's cursor is left out. `onSaved` is told of every chunk, in order.
+   */
+  async addTranscripts(
+    first: TranscriptChunk[],
+    next: () => Promise<TranscriptChunk[] | undefined>,
+    onSaved: (taken: TakenChunk) => void,
+  ): Promise<void> {
     const { store, guard, config } = this.needs;
-    const progress = await store.transcripts.progress(given.map(({ id }) => id));
     const deleted = await store.transcripts.deleted();
     for (const id of await store.textFreeCalls.sessionIds()) deleted.sessionIds.add(id);
-    const taken: TakenChunk[] = [];
-    const waiting: WaitingChunk[] = [];
-    const analyseWaiting = (): Promise<void> => this.#analyseChunks(waiting.splice(0), deleted.sessionIds);
     await this.save();
-    for (const unmasked of given) {
-      const chunk = config().maskSecrets ? maskChunk(unmasked) : unmasked;
-      const stored = progress.get(chunk.id);
-      const result: TakenChunk = {
-        runIds: [],
-        calls: 0,
-        skipped: deleted.cursors.has(chunk.id),
-        cursor: stored?.cursor,
-      };
-      taken.push(result);
-      if (result.skipped || chunk.after !== stored?.cursor || guard.hasKilled(chunk.id)) continue;
-      if (stored && !chunk.restart && !this.#reading.has(chunk.id)) {
+    const unsaved: TakenChunk[] = [];
+    const waiting: WaitingChunk[] = [];
+    let progress = new Map<string, Progress>();
+    let known: Known | undefined;
+    let saving: Promise<void> | undefined;
+    const save = async (): Promise<void> => {
+      const taken = unsaved.splice(0);
+      await this.save();
+      for (const each of taken) onSaved(each);
+    };
+    const analyseWaiting = async (): Promise<void> => {
+      const reads = waiting.map(({ read }) => read);
+      const found = (known = await this.#transcripts.lookUp(reads, deleted.sessionIds, known));
+      // Begun only now, since a query would wait behind its inserts.
+      saving = save();
+      // Avoids an unhandled rejection. The next `await saving` still throws.
+      saving.catch(() => undefined);
+      for (const { read, number, result } of waiting.splice(0)) {
+        Object.assign(result, await guard.watch(read.transcriptId, () => this.#transcripts.analyse(read, found)));
+        this.#raw.addChunk(result.chunk, number);
+      }
+    };
+    try {
+      for (let batch: typeof first | undefined = first; batch; batch = await next()) {
+        await saving;
+        progress = new Map([...(await store.transcripts.progress(batch.map(({ id }) => id))), ...progress]);
+        const taken: TakenChunk[] = [];
+        for (const unmasked of batch) {
+          const chunk = config().maskSecrets ? maskChunk(unmasked) : unmasked;
+          const stored = progress.get(chunk.id);
+          const skipped = deleted.cursors.has(chunk.id);
+          const result: TakenChunk = { chunk, runIds: [], calls: 0, skipped, cursor: stored?.cursor };
+          taken.push(result);
+          if (skipped || chunk.after !== stored?.cursor || guard.hasKilled(chunk.id)) continue;
+          if (stored && !chunk.restart && !this.#reading.has(chunk.id)) {
+            await analyseWaiting();
+            await saving;
+            await save();
+            await this.replayTranscripts([chunk.id]);
+            known = undefined;
+          }
+          const read = this.#reading.read(stored ? chunk : { ...chunk, restart: true });
+          result.skipped = deleted.sessionIds.has(read.sessionId);
+          // Lines are deleted with their run, so those that have no run yet are not kept.
+          const hasNoRun = !stored && chunk.end && !read.events.some(({ event }) => event.type === 'answer');
+          if (result.skipped || hasNoRun) {
+            this.#reading.forget(chunk.id);
+            continue;
+          }
+          progress.set(chunk.id, { cursor: chunk.cursor, chunks: (stored?.chunks ?? 0) + 1 });
+          result.cursor = chunk.cursor;
+          waiting.push({ read, number: stored?.chunks ?? 0, result });
+        }
         await analyseWaiting();
-        await this.replayTranscripts([chunk.id]);
+        unsaved.push(...taken);
       }
-      const read = this.#reading.read(stored ? chunk : { ...chunk, restart: true });
-      result.skipped = deleted.sessionIds.has(read.sessionId);
-      // Lines are deleted with their run, so those that have no run yet are not kept.
-      const hasNoRun = !stored && chunk.end && !read.events.some(({ event }) => event.type === 'answer');
-      if (result.skipped || hasNoRun) {
-        this.#reading.forget(chunk.id);
-        continue;
-      }
-      progress.set(chunk.id, { cursor: chunk.cursor, chunks: (stored?.chunks ?? 0) + 1 });
-      result.cursor = chunk.cursor;
-      waiting.push({ read, chunk, number: stored?.chunks ?? 0, result });
+    } finally {
+      // No write may outlive the task, since a deletion could be next.
+      await saving;
     }
-    await analyseWaiting();
-    return taken;
+    await save();
   }
 
   /** Derives the calls of stored exchanges, and saves them. Resolves to their number. */
@@ -171,8 +205,8 @@ export class Recorder {
     const { sessionIds } = await transcripts.deleted();
     let [waiting, bytes, calls] = [[] as ReadChunk[], 0, 0];
     const analyseWaiting = async (): Promise<void> => {
-      const analyse = await this.#transcripts.prepare(waiting, sessionIds);
-      for (const read of waiting) calls += (await analyse(read)).calls;
+      const known = await this.#transcripts.lookUp(waiting, sessionIds);
+      for (const read of waiting) calls += (await this.#transcripts.analyse(read, known)).calls;
       [waiting, bytes] = [[], 0];
       await this.save();
     };
@@ -181,7 +215,7 @@ export class Recorder {
       for await (const chunk of transcripts.read(id)) {
         signal?.throwIfAborted();
         waiting.push(this.#reading.read(chunk));
-        bytes += countBytes(chunk);
+        bytes += sumBy(chunk.lines, ({ length }) => length);
         if (bytes >= BATCH_BYTES) await analyseWaiting();
       }
     }
@@ -229,34 +263,6 @@ export class Recorder {
     this.needs.saved(saved);
   }
 
-  /** Analyses and saves the chunks in parts, so that the store writes one part while the next is analysed. */
-  async #analyseChunks(waiting: WaitingChunk[], deletedSessions: ReadonlySet<string>): Promise<void> {
-    if (waiting.length === 0) return;
-    const analyse = await this.#transcripts.prepare(
-      waiting.map(({ read }) => read),
-      deletedSessions,
-    );
-    let saving: Promise<void> | undefined;
-    let bytes = 0;
-    try {
-      for (const { read, chunk, number, result } of waiting) {
-        if (bytes >= PART_BYTES) {
-          await saving;
-          [saving, bytes] = [this.save(), 0];
-          // Avoids an unhandled rejection. The next `await saving` still throws.
-          saving.catch(() => undefined);
-        }
-        Object.assign(result, await this.needs.guard.watch(chunk.id, () => analyse(read)));
-        this.#raw.addChunk(chunk, number);
-        bytes += countBytes(chunk);
-      }
-    } finally {
-      // No write may outlive the task, since a deletion could be next.
-      await saving;
-    }
-    await this.save();
-  }
-
   /** For a request that is not stored now. Of the pieces that this cuts it into, the store may have none. */
   #parseRequest({ exchange, unread, pieces }: StoredExchange): SplitBody | undefined {
     if (unread) return undefined;
@@ -276,10 +282,6 @@ export class Recorder {
     if (this.#derived.size >= BATCH_CALLS || this.#raw.bytes >= BATCH_BYTES) await this.save();
     await this.#derived.pause();
   }
-}
-
-function countBytes({ lines }: TranscriptChunk): number {
-  return sumBy(lines, ({ length }) => length);
 }
 
 function maskChunk({ records, ...chunk }: TranscriptChunk): TranscriptChunk {

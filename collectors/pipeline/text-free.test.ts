@@ -114,7 +114,10 @@ test('what needs the text says that there is none', async () => {
   for (const page of ['find?q=invoices', 'recall?q=invoices', 'watches'])
     expect(await (await collector.request(`/api/runs/quiet-0/${page}`)).text()).toContain('but no text');
   expect((await collector.json('/api/watches')).watches[0].runs).toEqual([]);
-  await expect(collector.pipeline.importTranscripts([])).rejects.toThrow('content: none');
+  const batches = (async function* () {
+    yield [];
+  })();
+  await expect(collector.pipeline.importTranscripts(batches, () => {})).rejects.toThrow('content: none');
 });
 
 test('retention deletes the text and keeps the figures and notes, also if it is cut short', async () => {

@@ -1,8 +1,8 @@
-import { merge } from '../../catalog/merge.ts';
 import { STUB_TEXT } from '../../schemas/playback.ts';
 import type { TakenChunk } from '../../schemas/transcript.ts';
 import type { PriceBook } from '../../schemas/usage.ts';
 import { nameProject } from '../analysis/analyse-call.ts';
+import { measureQuantities } from '../analysis/attribution/quantities.ts';
 import { RunLog } from '../analysis/run/run-log.ts';
 import { appendWrittenCall, findStep } from '../analysis/transcripts/append.ts';
 import { readTimes, type WrittenCall } from '../analysis/transcripts/conversation.ts';
@@ -13,7 +13,7 @@ import type { RunDirectory } from './run-directory.ts';
 import type { ReadChunk } from './transcript-reading.ts';
 
 /** What is already stored of some chunks' calls and sessions. It is updated as the chunks are analysed. */
-interface Known {
+export interface Known {
   runIdsByCall: Map<string, string>;
   /** The latest first. A session has several runs when it passed through the proxy only from some point on. */
   runIdsBySession: Map<string, string[]>;
@@ -45,18 +45,10 @@ export class TranscriptAnalyser {
   ) {}
 
   /**
-   * Returns what analyses these chunks, which must be given to it in order. Everything before them must have been
-   * saved. Many at once cost no more queries than one.
+   * Many chunks at once cost no more queries than one. Everything before them must have been saved, except the chunks
+   * that were analysed with `unsaved`.
    */
-  async prepare(
-    chunks: ReadChunk[],
-    deletedSessions: ReadonlySet<string>,
-  ): Promise<(chunk: ReadChunk) => Promise<AnalysedChunk>> {
-    const known = { ...(await this.#lookUp(chunks)), deletedSessions };
-    return (chunk) => this.#analyseChunk(chunk, known);
-  }
-
-  async #lookUp(chunks: ReadChunk[]): Promise<Omit<Known, 'deletedSessions'>> {
+  async lookUp(chunks: ReadChunk[], deletedSessions: ReadonlySet<string>, unsaved?: Known): Promise<Known> {
     const { generation } = this;
     const written = new Map<string, Sighting>();
     for (const { events, conversation, undatedAt } of chunks) {
@@ -74,6 +66,9 @@ export class TranscriptAnalyser {
     const runIdsBySession = await generation.runIdsByKey([
       ...new Set([...sightings.values()].map(({ sessionId }) => sessionKey(sessionId))),
     ]);
+    for (const [id, runId] of unsaved?.runIdsByCall ?? []) if (sightings.has(id)) runIdsByCall.set(id, runId);
+    for (const [key, ids] of unsaved?.runIdsBySession ?? [])
+      if (runIdsBySession.has(key)) runIdsBySession.set(key, ids);
     const unstored = [...sightings.values()].filter(({ transcriptCallId }) => !runIdsByCall.has(transcriptCallId));
     const found = (await generation.overlaps.has('proxy'))
       ? await generation.overlaps.findTwins('proxy', unstored)
@@ -83,7 +78,7 @@ export class TranscriptAnalyser {
       const twin = found[index];
       if (twin) twins.set(sighting.transcriptCallId, { ...twin, copied: inOtherSession(sighting, twin) });
     }
-    return { runIdsByCall, runIdsBySession, twins, played };
+    return { runIdsByCall, runIdsBySession, twins, played, deletedSessions };
   }
 
   async #findPlayed(written: Map<string, Sighting>): Promise<Known['played']> {
@@ -92,10 +87,14 @@ export class TranscriptAnalyser {
     return new Map([...written.keys()].flatMap((key, index) => (found[index] ? [[key, found[index].runId]] : [])));
   }
 
-  async #analyseChunk(chunk: ReadChunk, known: Known): Promise<AnalysedChunk> {
+  /** Takes the chunks that were looked up, in order. */
+  async analyse(chunk: ReadChunk, known: Known): Promise<AnalysedChunk> {
     const { transcriptId, conversation, undatedAt } = chunk;
-    const runIds = new Set<string>();
+    const [runIds, prices] = [new Set<string>(), this.prices()];
     let calls = 0;
+    // Counted in one go, the vocabulary stays in the processor's cache.
+    for (const { event } of chunk.events)
+      for (const block of 'blocks' in event ? event.blocks : []) if (block.part !== 'tools') measureQuantities(block);
     for (const { event, sessionId } of chunk.events) {
       if (event.type !== 'answer' || known.deletedSessions.has(sessionId) || event.blocks[0]?.text === STUB_TEXT) {
         conversation.apply(event, undatedAt);
@@ -106,9 +105,13 @@ export class TranscriptAnalyser {
       const playedIn = known.played.get(playedKey(sessionId, id));
       const storedIn = playedIn ?? twin?.runId ?? known.runIdsByCall.get(id);
       const own = known.runIdsBySession.get(key) ?? [];
-      const source = { transcript_id: transcriptId, session_id: sessionId };
       if (storedIn !== undefined && (playedIn || (twin ? twin.copied : !own.includes(storedIn)))) {
-        this.batch.addTranscript({ ...source, run_id: storedIn, copied: true });
+        this.batch.addTranscript({
+          transcript_id: transcriptId,
+          session_id: sessionId,
+          run_id: storedIn,
+          copied: true,
+        });
         conversation.apply(event, undatedAt);
         continue;
       }
@@ -119,14 +122,14 @@ export class TranscriptAnalyser {
         if (twin) return this.#markTwin(run, twin.id, written);
         const earlier = storedIn === undefined ? undefined : findStep(run, id);
         const subagent = event.agentId === undefined ? undefined : chunk.findSubagent(event.agentId);
-        const placed = appendWrittenCall(run, written, { earlier, subagent, prices: this.prices() });
+        const placed = appendWrittenCall(run, written, { earlier, subagent, prices });
         if (placed) this.batch.add({ call: placed.step.call, placed, keys: [] });
       });
       if (!own.includes(run.id)) {
         known.runIdsBySession.set(key, [run.id, ...own]);
         this.batch.addKeys(run.id, [key]);
       }
-      this.batch.addTranscript(merge(source, { run_id: run.id, copied: false }));
+      this.batch.addTranscript({ transcript_id: transcriptId, session_id: sessionId, run_id: run.id, copied: false });
       known.runIdsByCall.set(id, run.id);
       runIds.add(run.id);
       if (storedIn === undefined) calls++;

@@ -44,8 +44,10 @@ function readChunk(open: OpenTranscript, chunk: TranscriptChunk): Omit<ReadChunk
       // Like a line of an unknown kind, one that a reader fails on is kept and skipped.
     }
   };
+  // Taken out of the chunk, which is held until it is saved, so that they are collected young.
+  const records = chunk.records?.splice(0);
   chunk.lines.forEach((line, index) =>
-    collect(() => open.reader.read(chunk.records?.[index] ?? JSON.parse(line.toString()))),
+    collect(() => open.reader.read(records?.[index] ?? JSON.parse(line.toString()))),
   );
   if (chunk.end) collect(() => open.reader.flush());
   const { conversation, sessionId } = open;

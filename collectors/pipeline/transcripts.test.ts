@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
+import type { TranscriptChunk } from '../../schemas/transcript.ts';
 import { startCollector } from '../../test/kit/collector.ts';
 import { conversation } from '../../test/kit/conversation.ts';
 import { removeScratch, scratch } from '../../test/kit/product.ts';
@@ -155,7 +156,7 @@ test.each(['call_rows', 'transcript_chunks'])(
   async (failing) => {
     const { collector, read, origins } = await start();
     const session = new ClaudeSession('long');
-    for (let turn = 0; turn < 8; turn++) session.turn(`${turn} ${'0123456789'.repeat(100_000)}`);
+    for (let turn = 0; turn < 14; turn++) session.turn(`${turn} ${'0123456789'.repeat(100_000)}`);
     const { database } = collector.store;
     const insert = database.insert.bind(database);
     let writes = 0;
@@ -168,12 +169,44 @@ test.each(['call_rows', 'transcript_chunks'])(
     expect(await collector.pipeline.transcriptCursors()).toEqual(new Map());
     await read(session);
     expect(writes).toBeGreaterThan(2);
-    const whole = [Array(8).fill('transcript').join(' ')];
+    const whole = [Array(14).fill('transcript').join(' ')];
     expect(await origins()).toEqual(whole);
     await collector.pipeline.reanalyse();
     expect(await origins()).toEqual(whole);
   },
 );
+
+/** Each line as a batch of its own, so that the one before is never saved yet. */
+async function* lineByLine(sessions: ClaudeSession[], between?: () => void): AsyncGenerator<TranscriptChunk[]> {
+  for (const { id, lines } of sessions) {
+    for (const [at, line] of lines.entries()) {
+      const place = { cursor: `${at}`, after: at > 0 ? `${at - 1}` : undefined, end: at === lines.length - 1 };
+      yield [{ id, format: 'claude-code', path: `/${id}.jsonl`, lines: [Buffer.from(JSON.stringify(line))], ...place }];
+      between?.();
+    }
+  }
+}
+
+test('a batch knows the runs and calls of the one before, which is not saved yet', async () => {
+  const { collector, origins } = await start();
+  const session = new ClaudeSession('long').turn('One.').turn('Two.').turn('Three.');
+  const fork = new ClaudeSession('fork');
+  fork.lines.push({ ...session.lines.at(-1), sessionId: 'fork' });
+  let calls = 0;
+  await collector.pipeline.importTranscripts(lineByLine([session, fork]), (taken) => (calls += taken.calls));
+  expect([calls, await origins()]).toEqual([3, ['transcript transcript transcript']]);
+});
+
+test('an import lets another writer in between its batches', async () => {
+  const { collector, origins } = await start();
+  const session = new ClaudeSession('long').turn('One.').turn('Two.').turn('Three.');
+  let saved = 0;
+  let savedBeforeOther: Promise<number> | undefined;
+  const batches = lineByLine([session], () => (savedBeforeOther ??= collector.pipeline.caughtUp().then(() => saved)));
+  await collector.pipeline.importTranscripts(batches, () => saved++);
+  expect([await savedBeforeOther, saved]).toEqual([2, 6]);
+  expect(await origins()).toEqual(['transcript transcript transcript']);
+});
 
 test("a fork's copies count once", async () => {
   const { read, origins } = await start();

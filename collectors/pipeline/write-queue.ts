@@ -13,6 +13,11 @@ export class WriteQueue {
     return this.#tasks > 0 || this.#recorder?.isEmpty === false;
   }
 
+  /** Whether a task waits for the one that is running. */
+  get isWanted(): boolean {
+    return this.#tasks > 1;
+  }
+
   run<Result>(task: (recorder: Recorder) => Promise<Result>): Promise<Result> {
     this.#tasks++;
     const result = this.#queue.then(async () => {

@@ -12,7 +12,7 @@ import { openLineFile } from './line-file.ts';
 import { openOpenCodeDatabase, type OpenCodeDatabase } from './opencode-database.ts';
 import { parseCursor, readNewChunks, type Transcript } from './transcript.ts';
 
-const BATCH_BYTES = 12 * 2 ** 20;
+const BATCH_BYTES = 10 * 2 ** 20;
 const BATCH_CHUNKS = 200;
 const FIRST_FEW = 5;
 const PROBLEMS_KEPT_A_FILE = 20;
@@ -21,7 +21,7 @@ const PROBLEMS_KEPT = 200;
 export interface TranscriptSink {
   transcriptCursors(): Promise<Map<string, string>>;
   /** Resolves once their calls can be queried. */
-  importTranscripts(chunks: TranscriptChunk[]): Promise<TakenChunk[]>;
+  importTranscripts(batches: AsyncGenerator<TranscriptChunk[]>, onSaved: (taken: TakenChunk) => void): Promise<void>;
 }
 
 /** A transcript that is opened only when its turn comes. */
@@ -71,9 +71,6 @@ export class TranscriptImport {
   readonly #databases: OpenCodeDatabase[] = [];
   /** Transcripts of which the store takes no more. */
   readonly #refused = new Set<string>();
-  #batch: TranscriptChunk[] = [];
-  #batchBytes = 0;
-  #storing: Promise<void> | undefined;
 
   constructor(
     private readonly sink: TranscriptSink,
@@ -90,21 +87,14 @@ export class TranscriptImport {
       const changed = all.filter(({ file }) => !stamps.has(file.stamp));
       this.counts.unchanged = all.length - changed.length;
       progress.totalTranscripts = changed.length;
-      progress.totalBytes = changed.reduce((sum, { file }) => sum + file.size, 0);
-      for (const waiting of sortNewestFirst(changed)) {
-        this.signal.throwIfAborted();
-        const bytesAfter = progress.bytes + waiting.file.size;
-        await this.#take(waiting, cursors, bytesAfter);
-        progress.bytes = bytesAfter;
-        progress.transcripts++;
-        // The newest run is not kept waiting for a batch to fill.
-        if (progress.transcripts <= FIRST_FEW && this.runIds.size === 0) await this.#store();
-      }
+      progress.totalBytes = sumBy(changed, ({ file }) => file.size);
+      await this.sink.importTranscripts(this.#readBatches(sortNewestFirst(changed), cursors), (taken) =>
+        this.#count(taken),
+      );
+      this.signal.throwIfAborted();
     } finally {
       for (const database of this.#databases) database.close();
-      await this.#storing;
     }
-    await this.#store();
   }
 
   async #list(file: ListedFile): Promise<Waiting[]> {
@@ -152,49 +142,40 @@ export class TranscriptImport {
     }
   }
 
-  async #take(waiting: Waiting, cursors: Map<string, string>, bytesAfter: number): Promise<void> {
+  async *#readBatches(all: Waiting[], cursors: Map<string, string>): AsyncGenerator<TranscriptChunk[]> {
     const { progress } = this;
-    for await (const chunk of this.#readChunks(waiting, cursors)) {
-      const bytes = sumBy(chunk.lines, ({ length }) => length);
-      this.#batch.push(chunk);
-      this.#batchBytes += bytes;
-      cursors.set(chunk.id, chunk.cursor);
-      progress.bytes = Math.min(bytesAfter, progress.bytes + bytes);
-      const isFull = this.#batchBytes >= BATCH_BYTES || this.#batch.length >= BATCH_CHUNKS;
-      if (isFull) await this.#startStoring();
-      if (this.#refused.has(chunk.id)) return;
+    const batch: TranscriptChunk[] = [];
+    let batchBytes = 0;
+    for (const waiting of all) {
+      const bytesAfter = progress.bytes + waiting.file.size;
+      for await (const chunk of this.#readChunks(waiting, cursors)) {
+        if (this.signal.aborted) return;
+        if (this.#refused.has(chunk.id)) break;
+        const bytes = sumBy(chunk.lines, ({ length }) => length);
+        batchBytes = bytes + (batch.length > 0 ? batchBytes : 0);
+        batch.push(chunk);
+        cursors.set(chunk.id, chunk.cursor);
+        progress.bytes = Math.min(bytesAfter, progress.bytes + bytes);
+        if (batchBytes >= BATCH_BYTES || batch.length >= BATCH_CHUNKS) yield batch.splice(0);
+      }
+      if (this.signal.aborted) return;
+      progress.bytes = bytesAfter;
+      // The newest run is not kept waiting for a batch to fill.
+      const isUrgent = ++progress.transcripts <= FIRST_FEW && this.runIds.size === 0;
+      if (batch.length > 0 && (isUrgent || waiting === all.at(-1))) yield batch.splice(0);
     }
   }
 
-  async #store(): Promise<void> {
-    await this.#startStoring();
-    await this.#storing;
-  }
-
-  /** Waits only for the batch before, so that the next is read while the store writes this one. */
-  async #startStoring(): Promise<void> {
-    await this.#storing;
-    this.signal.throwIfAborted();
-    this.#storing = this.#storeBatch(this.#batch);
-    [this.#batch, this.#batchBytes] = [[], 0];
-    // Avoids an unhandled rejection. The next `await` of it still throws.
-    this.#storing.catch(() => undefined);
-  }
-
-  async #storeBatch(batch: TranscriptChunk[]): Promise<void> {
-    const taken = batch.length > 0 ? await this.sink.importTranscripts(batch) : [];
-    for (const [index, { runIds, calls, skipped, cursor }] of taken.entries()) {
-      const chunk = batch[index];
-      if (!chunk || this.#refused.has(chunk.id)) continue;
-      if (calls > 0) for (const runId of runIds) this.runIds.add(runId);
-      this.progress.calls += calls;
-      if (!skipped && cursor === chunk.cursor) continue;
-      this.#refused.add(chunk.id);
-      if (skipped) this.counts.deleted++;
-      else if (cursor === undefined && chunk.end) this.counts.empty++;
-      else this.#report(chunk, 'it could not be stored whole; import it again');
-    }
+  #count({ chunk, runIds, calls, skipped, cursor }: TakenChunk): void {
+    if (this.#refused.has(chunk.id)) return;
+    if (calls > 0) for (const runId of runIds) this.runIds.add(runId);
+    this.progress.calls += calls;
     [this.progress.newestRunId] = this.runIds;
+    if (!skipped && cursor === chunk.cursor) return;
+    this.#refused.add(chunk.id);
+    if (skipped) this.counts.deleted++;
+    else if (cursor === undefined && chunk.end) this.counts.empty++;
+    else this.#report(chunk, 'it could not be stored whole; import it again');
   }
 
   #report({ path: file }: { path: string }, problem: string, line?: number): void {
