@@ -19,6 +19,10 @@ export interface Sentence {
   isHeading: boolean;
 }
 
+/** V8 keeps a slice of a text with any wide character at two bytes each, and Unicode patterns are slow on that. */
+const narrow = (text: string): string =>
+  /[\u0100-\uffff]/.test(text) ? text : Buffer.from(text, 'latin1').toString('latin1');
+
 /** Lines, with those that were only wrapped to fit a margin joined again. */
 function splitParagraphs(text: string): string[] {
   const paragraphs: string[][] = [];
@@ -31,7 +35,7 @@ function splitParagraphs(text: string): string[] {
     else if (line) paragraphs.push([line]);
     before = line;
   }
-  return paragraphs.map((lines) => lines.join(' '));
+  return paragraphs.map((lines) => narrow(lines.join(' ')));
 }
 
 /** Cuts at punctuation if it can, so that no part of a long sentence is left out. */

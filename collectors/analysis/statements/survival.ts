@@ -1,5 +1,5 @@
 // Whether a statement is still in the prompt: word for word, or as one passage that has enough of its telling words.
-import { LRUCache } from 'lru-cache';
+import { memoise } from '../../../catalog/memoise.ts';
 import { hasCue, toGist } from './cues.ts';
 import type { Remains, Survival } from './judge.ts';
 import { matchAny } from './languages/index.ts';
@@ -18,8 +18,6 @@ const AMPLE_WEIGHT = 5;
 const NEIGHBOUR = 0.5;
 const REPEATED = 0.8;
 const WORTH_SHOWING = 0.2;
-/** The size of the cache of split texts, in characters. Their passages take many times as much memory. */
-const CHARACTERS_KEPT = 150_000;
 
 const REASON = new RegExp(
   String.raw`,? (?:${matchAny('reason')}) | \((?=[^()]*\)\W*$)|, (?=(?:it|they|we|i|that|there|the)\b)`,
@@ -37,39 +35,23 @@ interface Match {
   share: number;
 }
 
-/** One loss is searched for several kinds of statement, and the next loss leaves many of the same texts. */
-const recentPassages = new LRUCache<string, Passage[]>({
-  maxSize: CHARACTERS_KEPT,
-  sizeCalculation: (_, text) => text.length + 1,
-  memoMethod: splitPassages,
-});
-
+/** Some texts, ready to be searched. */
 class Search {
   readonly #index: PassageIndex;
   readonly size: number;
 
-  constructor(
-    texts: readonly string[],
-    private readonly statements: PassageIndex,
-  ) {
-    const seen = new Set<string>();
-    // A text that is there twice counts twice, so it needs passages of its own.
-    const passages = texts.flatMap((text) =>
-      seen.has(text) ? splitPassages(text) : (seen.add(text), recentPassages.memo(text)),
-    );
+  constructor(texts: readonly string[]) {
+    const passages = texts.flatMap(splitPassages);
     this.#index = new PassageIndex(passages);
     this.size = passages.length;
   }
 
-  /** A word tells less if other statements have it too, or if the text has it everywhere. */
-  #weigh(term: Term): number {
-    const [statements, passages] = [this.statements.countHolders(term), this.#index.countHolders(term)];
-    return term.weight / Math.max(1, statements) ** 0.5 / Math.max(1, passages) ** 0.25;
-  }
-
-  /** The nearest passages, the best first. */
-  match(terms: Term[]): Match[] {
-    const weights = terms.map((term) => this.#weigh(term));
+  /** The nearest passages, the best first. A word tells less if other statements have it too, or the text has it everywhere. */
+  match(terms: Term[], said: PassageIndex): Match[] {
+    const weights = terms.map(
+      (term) =>
+        term.weight / Math.max(1, said.countHolders(term)) ** 0.5 / Math.max(1, this.#index.countHolders(term)) ** 0.25,
+    );
     // The extra weight keeps a single word from settling it.
     const total = Math.min(
       AMPLE_WEIGHT,
@@ -84,62 +66,55 @@ class Search {
   }
 }
 
-class Summary extends Search {
-  readonly mentions: Mentions;
+// One loss is searched for several kinds of statement, and many need no more than the first of these.
+const listGists = memoise(({ summary, others }: Remains) => [summary, ...others].map(toGist));
+const searchSummary = memoise(({ summary }: Remains) => ({
+  search: new Search([summary]),
+  mentions: findMentions(summary),
+}));
+const searchOthers = memoise(({ others }: Remains) => new Search(others));
 
-  constructor(text: string, statements: PassageIndex) {
-    super([text], statements);
-    this.mentions = findMentions(text);
-  }
-}
-
-function judgePart(text: string, summary: Summary): Survival {
+function judgePart(text: string, remains: Remains, said: PassageIndex): Survival {
+  const { search, mentions } = searchSummary(remains);
   // A summary may keep a rule and leave out the reason for it.
   const [rule = text] = text.split(REASON);
   const core = keepSpecific(findTerms(rule)).length >= 2 ? rule : text;
-  const matches = [...new Set([text, core])].flatMap((each) => summary.match(findTerms(each)));
+  const matches = [...new Set([text, core])].flatMap((each) => search.match(findTerms(each), said));
   const [best] = matches.sort((a, b) => b.share - a.share);
-  const enough = REWORDED + CHANCE * Math.max(0, Math.log2(summary.size / SHORT_SUMMARY));
+  const enough = REWORDED + CHANCE * Math.max(0, Math.log2(search.size / SHORT_SUMMARY));
   if (!best || best.share < enough) {
     return { fate: 'not-found', ...(best && best.share >= WORTH_SHOWING && { closest: best.passage.text }) };
   }
-  const missing = findMissingDetail(core, best.passage, summary.mentions);
+  const missing = findMissingDetail(core, best.passage, mentions);
   const whole = matches.find(
-    ({ passage, share }) =>
-      share >= Math.max(enough, 0.8 * best.share) && !findMissingDetail(core, passage, summary.mentions),
+    ({ passage, share }) => share >= Math.max(enough, 0.8 * best.share) && !findMissingDetail(core, passage, mentions),
   );
   return whole
     ? { fate: 'reworded', closest: whole.passage.text }
     : { fate: 'not-found', closest: best.passage.text, missing };
 }
 
-function judgeRewording(text: string, summary: Summary): Survival {
+function judgeRewording(text: string, remains: Remains, said: PassageIndex): Survival {
   const parts = text
     .split(SECOND_STATEMENT)
     .filter((part) => keepSpecific(findTerms(part)).length >= (hasCue(part, 'rule') ? 1 : 2));
-  const whole = judgePart(text, summary);
+  const whole = judgePart(text, remains, said);
   if (parts.length < 2) return whole;
-  const verdicts = parts.map((part) => ({ ...judgePart(part, summary), part }));
+  const verdicts = parts.map((part) => ({ ...judgePart(part, remains, said), part }));
   const lost = verdicts.filter(({ fate, closest, missing }) => fate === 'not-found' && (missing ?? !closest));
   return lost.length === 1 && verdicts.some(({ fate }) => fate === 'reworded') ? (lost[0] ?? whole) : whole;
 }
 
 export function judgeSurvival(statements: readonly string[], remains: Remains): Survival[] {
-  if (statements.length === 0) return [];
-  const verbatim = [remains.summary, ...remains.others].map(toGist);
   const said = new PassageIndex(statements.flatMap(splitPassages));
-  const summary = new Summary(remains.summary, said);
-  let others: Search | undefined;
   return statements.map((text) => {
     const gist = toGist(text);
-    if (verbatim.some((each) => each.includes(gist))) return { fate: 'quoted' };
-    const verdict = judgeRewording(text, summary);
-    if (verdict.fate === 'reworded') return verdict;
-    others ??= new Search(remains.others, said);
-    const terms = findTerms(text);
-    const [near] = others.match(terms);
-    const isRepeated =
-      near && matchTerms([near.passage], terms).filter(Boolean).length >= REPEATED * Math.max(3, terms.length);
+    if (listGists(remains).some((each) => each.includes(gist))) return { fate: 'quoted' };
+    const [verdict, terms] = [judgeRewording(text, remains, said), findTerms(text)];
+    const needed = REPEATED * Math.max(3, terms.length);
+    if (verdict.fate === 'reworded' || terms.length < needed) return verdict;
+    const [near] = searchOthers(remains).match(terms, said);
+    const isRepeated = near && matchTerms([near.passage], terms).filter(Boolean).length >= needed;
     return isRepeated && !findMissingDetail(text, near.passage, findMentions(''))
       ? { fate: 'reworded', closest: near.passage.text }
       : verdict;

@@ -9,9 +9,9 @@ import { classifyRewrite, isConversation, listEntryIds, sumTokens } from '../sha
 import { followsServerCompaction } from '../shared/losses.ts';
 import { stoppedAtCap } from '../shared/stop-reason.ts';
 import { listed, prose, quoted } from '../shared/wording.ts';
-import { compareWithRemains, pickHeadline, readRemains, toBlocks, wordHeadline } from './lost.ts';
+import { compareWithRemains, pickHeadline, toBlocks, wordHeadline } from './lost.ts';
 import type { Comparison, LostHeadline } from './lost.ts';
-import { findInstructionSections, listLostInstructions, type InstructionSection } from './sources.ts';
+import { findInstructionSections, type InstructionSection } from './sources.ts';
 import { findSummaries, findSummariser } from './summary.ts';
 
 const MAX_SKILLS_NAMED = 5;
@@ -85,9 +85,8 @@ function report(input: DetectorInput, comparison: Comparison, replaced: Entry[],
   const unreadable = comparison.summaries?.some((block) => isServerSummary(block) && block.text === '');
   const isHidden = unreadable ? () => true : findHidden(input, comparison);
   const unsent = listUnsent(input, comparison);
-  const files = unsent.filter(({ isSkillList }) => !isSkillList);
-  const fromFiles = unreadable || files.length === 0 ? [] : listLostInstructions(files, readRemains(comparison));
-  const items = compareWithRemains(input, { ...comparison, isHidden }, fromFiles);
+  const files = unreadable ? [] : unsent.filter(({ isSkillList }) => !isSkillList);
+  const items = compareWithRemains(input, { ...comparison, isHidden }, files);
   const unchecked = lacksEarlierText(input, comparison) || undefined;
   const invented = unreadable || unchecked ? [] : listInventedRules(input, comparison);
   const summariser = findSummariser(input);

@@ -33,7 +33,7 @@ function absent(items: LostItem[], most: number, isPresent: IsPresent): LostItem
 }
 
 /** The latest decisions that the model wrote down, and that are not found in what remains. */
-export function listLostNotes(gone: readonly Entry[], readRemains: () => Remains): LostItem[] {
+export function listLostNotes(gone: readonly Entry[], remains: Remains): LostItem[] {
   const notes = gone
     .filter(({ block }) => block.role === 'assistant' && isProse(block) && hasCue(block.text, 'decision'))
     .slice(-MAX_NOTES)
@@ -41,7 +41,7 @@ export function listLostNotes(gone: readonly Entry[], readRemains: () => Remains
     .filter(({ text, fenced, isHeading }) => !fenced && !isHeading && hasCue(text, 'decision'))
     .slice(-MAX_NOTES);
   const texts = notes.map(({ text }) => text);
-  const verdicts = texts.length > 0 ? judge.survive(texts, readRemains()) : [];
+  const verdicts = judge.survive(texts, remains);
   return notes
     .filter((_, at) => verdicts[at]?.fate === 'not-found')
     .map(({ text, entryId }) => ({ text, standing: false, category: 'decision', entryId }));

@@ -11,7 +11,7 @@ import { splitTypedSentences } from '../../statements/typed-sentences.ts';
 import { quote, type DetectorInput, type Unquoted } from '../define.ts';
 import { quoted } from '../shared/wording.ts';
 import { listLostNotes, listLostTraces, type IsPresent } from './lost-output.ts';
-import { listTexts } from './sources.ts';
+import { listLostInstructions, listTexts } from './sources.ts';
 
 /** Only the latest statements are followed, which bounds the work on a huge history. */
 const MAX_STATEMENTS = 1000;
@@ -31,18 +31,13 @@ export function searchBlocks(blocks: readonly Block[]): IsPresent {
   return (text) => blocks.some((block) => block.text.includes(text));
 }
 
-export function describeMedia({ kind, media }: Block): string {
+export function toLostMedia({ id, block: { kind, media } }: Entry): LostItem {
   const facts = [media?.mediaType, media?.width && `${media.width}×${media.height}`].filter(Boolean);
-  return `${kind === 'document' ? 'a' : 'an'} ${kind}${facts.length > 0 ? ` (${facts.join(', ')})` : ''}`;
+  const text = `${kind === 'document' ? 'a' : 'an'} ${kind}${facts.length > 0 ? ` (${facts.join(', ')})` : ''}`;
+  return { text, standing: false, category: 'other', entryId: id };
 }
 
-function listLostAttachments(gone: readonly Entry[]): LostItem[] {
-  return gone
-    .filter(({ block }) => block.media && block.part === 'history')
-    .map(({ id, block }) => ({ text: describeMedia(block), standing: false, category: 'other', entryId: id }));
-}
-
-export function readRemains({ remaining, summaries = [] }: Comparison): Remains {
+function readRemains({ remaining, summaries = [] }: Comparison): Remains {
   const others = toBlocks(remaining).filter((block) => !summaries.includes(block));
   return { summary: listTexts(summaries).join('\n'), others: listTexts(others) };
 }
@@ -68,6 +63,7 @@ class EarlierLosses {
 function followStatements(
   { step, run }: DetectorInput,
   comparison: Comparison,
+  remains: Remains,
 ): { lost: LostItem[]; kept: KeptItem[] } {
   const { gone, remaining, summaries = [], isHidden } = comparison;
   const earlier = runningTotal(run, EarlierLosses, run.steps.length - 1);
@@ -82,7 +78,7 @@ function followStatements(
     .filter(({ entryId, retracted }) => !retracted && !present.has(entryId))
     .slice(-MAX_STATEMENTS);
   const texts = statements.map(({ text }) => text);
-  const verdicts = judge.survive(texts, readRemains(comparison));
+  const verdicts = judge.survive(texts, remains);
   const [lost, kept]: [LostItem[], KeptItem[]] = [[], []];
   for (const [at, { text, standing, entryId, survived = 0 }] of statements.entries()) {
     const { fate = 'not-found', part = text, closest, missing } = verdicts[at] ?? {};
@@ -118,24 +114,28 @@ const byWeight = (a: LostItem, b: LostItem): number =>
   Number(hasCue(b.text, 'rule')) - Number(hasCue(a.text, 'rule')) ||
   Number(!!a.closest && !a.missing) - Number(!!b.closest && !b.missing);
 
-/** What the entries that are gone held and the prompt no longer does, the most important first, and what came through. */
+/**
+ * What the entries that are gone held and the prompt no longer does, the most important first, and what came through.
+ * `instructions` are the texts of instruction files among them.
+ */
 export function compareWithRemains(
   input: DetectorInput,
   whole: Comparison,
-  alsoLost: LostItem[] = [],
+  instructions: { text: string; entryId: number }[] = [],
 ): { lostItems: LostItem[]; keptItems: KeptItem[] } {
   const comparison = { ...whole, gone: whole.gone.filter(({ block }) => !block.textNotKept) };
   const { gone, remaining, summaries = [], isHidden } = comparison;
   // What stands in a subagent's user turns was written by another model, for that one task.
   const isTyped = input.step.call.role !== 'subagent';
-  const { lost, kept } = followStatements(input, comparison);
+  const remains = readRemains(comparison);
+  const { lost, kept } = followStatements(input, comparison, remains);
   const statements = isTyped ? lost : lost.map((item): LostItem => ({ ...item, standing: false, category: 'other' }));
   const readable = gone.filter(({ id }) => !isHidden?.(id));
   const lostItems = [
-    ...[...statements, ...alsoLost].sort(byWeight),
+    ...[...statements, ...listLostInstructions(instructions, remains)].sort(byWeight),
     ...(summaries.length === 0 ? listLostRequests(comparison, [...lost, ...kept]) : []),
-    ...listLostAttachments(readable),
-    ...listLostNotes(readable, () => readRemains(comparison)),
+    ...readable.filter(({ block }) => block.media && block.part === 'history').map(toLostMedia),
+    ...listLostNotes(readable, remains),
     ...listLostTraces(readable, searchBlocks([...summaries, ...toBlocks(remaining)])),
   ];
   return { lostItems: lostItems.slice(0, MAX_LOST_ITEMS), keptItems: kept };

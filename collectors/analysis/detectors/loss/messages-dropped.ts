@@ -7,7 +7,7 @@ import { classifyRewrite, isConversation, listEntryIds, sumTokens } from '../sha
 import { findLoss, followsServerCompaction } from '../shared/losses.ts';
 import { quoteResults } from '../shared/tool-calls.ts';
 import { listed, prose } from '../shared/wording.ts';
-import { compareWithRemains, describeMedia, pickHeadline, toBlocks, wordHeadline, type LostHeadline } from './lost.ts';
+import { compareWithRemains, pickHeadline, toLostMedia, wordHeadline, type LostHeadline } from './lost.ts';
 import { isPlaceholder } from './markers.ts';
 import { findOrphanResults, findWithdrawnResults, quoteOrphans, wordOrphans } from './result-missing.ts';
 import { isSwappedRetrieval } from './retrieval.ts';
@@ -110,7 +110,7 @@ export const messagesDropped = defineDetector<DroppedMessages | UnsentAnswer>({
     const evidence = {
       total: dropped.length,
       counts: countMessages(dropped),
-      onlyMedia: dropped.every(({ block }) => block.media) && toBlocks(dropped).map(describeMedia),
+      onlyMedia: dropped.every(({ block }) => block.media) && dropped.map((entry) => toLostMedia(entry).text),
       lost: pickHeadline(items.lostItems),
       results: quoteResults(dropped.filter(({ block }) => block.kind === 'tool-result')),
       orphans: quoteOrphans(orphans),

@@ -1,12 +1,12 @@
 import { plural } from '../../../../catalog/format.ts';
-import { MAX_LOST_ITEMS, type LostItem, type Quote } from '../../../../schemas/finding.ts';
+import { MAX_LOST_ITEMS, type Quote } from '../../../../schemas/finding.ts';
 import { defineDetector, quote, type DetectorInput, type Found, type Unquoted, type Wording } from '../define.ts';
 import { classifyRewrite, listEntryIds, sumTokens, type Swap } from '../shared/history-rewrite.ts';
 import { findLoss } from '../shared/losses.ts';
 import { callSignature, quoteResults } from '../shared/tool-calls.ts';
 import { listed, prose, quoted } from '../shared/wording.ts';
 import { lostLines } from './lost-output.ts';
-import { describeMedia, searchBlocks, toBlocks } from './lost.ts';
+import { searchBlocks, toBlocks, toLostMedia } from './lost.ts';
 import { isPlaceholder } from './markers.ts';
 
 /** A smaller change is a reminder or a header coming off. */
@@ -61,22 +61,15 @@ export function findShrunkResults(input: DetectorInput, cutDown: boolean): Found
   if (cutDown !== (cleared.length > 0 && cleared.every(keepsStart))) return [];
   const tokens = Math.max(0, sumTokens([...originals, ...media]) - sumTokens(stubs));
   const stub = stubs[0]?.block.text.trim() ?? '';
-  const pictures = media.map(({ id, block }): LostItem => ({
-    text: describeMedia(block),
-    standing: false,
-    category: 'other',
-    entryId: id,
-  }));
+  const pictures = media.map(toLostMedia);
   const evidence = {
     count: originals.length,
     calls: quoteResults(originals.filter(({ block }) => block.kind === 'tool-result')),
     stub: isPlaceholder(stub) ? quote(stub) : undefined,
     media: pictures.map(({ text }) => text),
   };
-  const lostItems = [...pictures, ...lostLines(originals, searchBlocks(toBlocks(step.prompt())))].slice(
-    0,
-    MAX_LOST_ITEMS,
-  );
+  const lines = lostLines(originals, searchBlocks(toBlocks(step.prompt())));
+  const lostItems = [...pictures, ...lines].slice(0, MAX_LOST_ITEMS);
   const entryIds = listEntryIds([...originals, ...media]);
   return [{ evidence, tokens, entryIds, replacementIds: listEntryIds(stubs), lostItems }];
 }
