@@ -12,13 +12,11 @@ export interface Checkpoint {
 /** Tracks one thread's context, and writes an event for each change to it. */
 export class Conversation {
   private list: Block[] = [];
-  private readonly events: TranscriptEvent[];
-  agentId: string | undefined;
 
-  constructor(events: TranscriptEvent[], agentId?: string) {
-    this.events = events;
-    this.agentId = agentId;
-  }
+  constructor(
+    private readonly events: TranscriptEvent[],
+    public agentId?: string,
+  ) {}
 
   get blocks(): readonly Block[] {
     return this.list;

@@ -52,13 +52,9 @@ async function addFolder(plan: ImportPlan, folder: string): Promise<void> {
 async function addFile(plan: ImportPlan, file: { path: string; size: number }, wasNamed: boolean): Promise<void> {
   try {
     const { kind } = await identifyFile(file.path);
+    const isWantedDatabase = kind === 'database' && (wasNamed || /opencode/i.test(file.path));
     if (kind === 'exchanges' || (kind === 'unreadable' && wasNamed)) plan.exchanges.push(file);
-    else if (
-      kind === 'lines' ||
-      kind === 'document' ||
-      kind === 'text' ||
-      (kind === 'database' && (wasNamed || /opencode/i.test(file.path)))
-    )
+    else if (kind === 'lines' || kind === 'document' || kind === 'text' || isWantedDatabase)
       // `/dev/stdin` means another file in the collector's process.
       plan.transcripts.push(file.path.startsWith('/dev/') ? await realpath(file.path) : path.resolve(file.path));
     else if (wasNamed) plan.problems.push(`${file.path}: not a known format; ${WHAT_IMPORT_READS}`);

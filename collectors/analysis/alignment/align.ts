@@ -1,3 +1,4 @@
+import { groupBy } from '../../../catalog/group-by.ts';
 import { memoise } from '../../../catalog/memoise.ts';
 import type { Block } from '../../../schemas/block.ts';
 import type { Occurrence } from '../../../schemas/run.ts';
@@ -23,17 +24,6 @@ function carry(earlier: Occurrence, block: Block): Occurrence {
   return { ...earlier, block: unmarked(block) };
 }
 
-/** Occurrences by key, the earliest last, so that repeats of one text are matched in order. */
-function byKey(occurrences: Occurrence[]): Map<string, Occurrence[]> {
-  const groups = new Map<string, Occurrence[]>();
-  for (const occurrence of occurrences.reverse()) {
-    const group = groups.get(occurrence.block.key);
-    if (group) group.push(occurrence);
-    else groups.set(occurrence.block.key, [occurrence]);
-  }
-  return groups;
-}
-
 /**
  * Matches a prompt's blocks with those of the previous prompt. What has no match there gets a new id.
  * The first `unchanged` blocks are known to be as they were, and are not looked at.
@@ -50,7 +40,8 @@ export function align(
     if (!earlier || (earlier.block !== block && earlier.block.key !== block.key)) break;
     aligned.push(carry(earlier, block));
   }
-  const unmatched = byKey(previous.slice(aligned.length));
+  // The earliest last, so that repeats of one text are matched in order.
+  const unmatched = groupBy(previous.slice(aligned.length).reverse(), ({ block }) => block.key);
   const fresh: number[] = [];
   for (const block of blocks.slice(aligned.length)) {
     const earlier = unmatched.get(block.key)?.pop();

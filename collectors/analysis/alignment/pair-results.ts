@@ -35,8 +35,8 @@ function pairFrom(prompt: readonly Occurrence[], start: number, results: Readonl
 /** Sets `answers` on the tool results among the `fresh` positions of a prompt. */
 export function pairResults(prompt: readonly Occurrence[], fresh: readonly number[]): void {
   const positions = fresh.filter((position) => prompt[position]?.block.kind === 'tool-result');
-  const results = new Set(positions.flatMap((position) => prompt[position] ?? []));
   if (positions[0] === undefined) return;
+  const results = new Set(positions.map((position) => prompt[position] as Occurrence));
   pairFrom(prompt, turnStart(prompt, positions[0]), results);
   if ([...results].some((result) => !result.answers)) pairFrom(prompt, 0, results);
 }

@@ -64,10 +64,11 @@ export function toList<Item extends object>(found: Item | Item[] | undefined): I
 
 /** A detector of one cause. Put `detect` before `word`, and the type of the evidence is inferred. */
 export function defineDetector<Evidence>(definition: CauseDefinition<Evidence> & Methods<Found<Evidence>>): Detector {
-  const { kind, cause, detect, detectInRun, later } = definition;
+  const { kind, cause, title, needs, about, limits, word, detect, detectInRun, later } = definition;
   const toRecord = (found: Found<Evidence>): FindingRecord => ({ kind, cause, ...found });
   return {
-    causes: [definition as CauseDefinition],
+    // Written out, since every call looks through all causes, which is slow if each has a hidden class of its own.
+    causes: [{ kind, cause, title, needs, about, limits, word } as CauseDefinition],
     detect: detect && ((input) => toList(detect(input)).map(toRecord)),
     detectInRun(run) {
       const found = detectInRun?.(run);

@@ -30,14 +30,12 @@ export function detect(input: DetectorInput & { step: LoggedStep }, detectors: D
     results.set(detector, found);
     return found;
   };
+  const runEach = (some: Detector[]): FindingRecord[] => ([] as FindingRecord[]).concat(...some.map(runOnce));
   step.findings = (...wanted) => {
     const isWanted = matchCause(...wanted);
-    const found: FindingRecord[] = [];
-    for (const detector of detectors)
-      if (detector.causes.some(isWanted)) for (const each of runOnce(detector)) if (isWanted(each)) found.push(each);
-    return found;
+    return runEach(detectors.filter(({ causes }) => causes.some(isWanted))).filter(isWanted);
   };
-  step.findings = selectByCause(step.findings());
+  step.findings = selectByCause(runEach(detectors));
 }
 
 /** The findings of a run as a whole, each on the call where it begins. A detector that fails costs only its own. */

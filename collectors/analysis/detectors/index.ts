@@ -33,7 +33,7 @@ class CallFindings {
   readonly all: PlacedFinding[] = [];
 
   add(step: Step): void {
-    this.all.push(...step.findings().map((record) => placeFinding(record, step)));
+    for (const record of step.findings()) this.all.push(placeFinding(record, step));
   }
 }
 

@@ -6,7 +6,7 @@ export function runState<State>(run: Run, Kind: new () => State): State {
   return run.state.get(Kind) as State;
 }
 
-class StepsAdded extends Map<object, number> {}
+class Totals extends Map<object, { total: unknown; added: number }> {}
 
 /** A total over a run's first `count` steps that is kept up as the run grows, so asking costs only the new steps. */
 export function runningTotal<Total extends { add(step: Step, run: Run): void }>(
@@ -14,10 +14,10 @@ export function runningTotal<Total extends { add(step: Step, run: Run): void }>(
   Kind: new () => Total,
   count = run.steps.length,
 ): Total {
-  const [total, added] = [runState(run, Kind), runState(run, StepsAdded)];
-  for (const step of run.steps.slice(added.get(Kind) ?? 0, count)) {
-    added.set(Kind, (added.get(Kind) ?? 0) + 1);
-    total.add(step, run);
-  }
+  const totals = runState(run, Totals);
+  const kept = totals.get(Kind) ?? { total: new Kind(), added: 0 };
+  totals.set(Kind, kept);
+  const total = kept.total as Total;
+  for (let step; kept.added < count && (step = run.steps[kept.added]); total.add(step, run)) kept.added++;
   return total;
 }

@@ -21,31 +21,21 @@ export interface Sighting {
 /** A transcript notes when a line was written, which is only near the time of the call. */
 export const TWIN_SLACK_MS = { withId: 3_600_000, withoutId: 30_000 };
 
-function countTokens(
-  { contextTokens = 0, passes }: ResponseFacts,
-  output = 0,
-): Pick<Sighting, 'contextTokens' | 'outputTokens'> {
+type Counts = Pick<Sighting, 'contextTokens' | 'outputTokens'>;
+
+function countTokens({ contextTokens = 0, passes }: ResponseFacts, output = 0): Counts {
   return { contextTokens, outputTokens: passes.reduce((sum, { usage }) => sum + usage.output, 0) || output };
 }
 
 export function describeAnswer(answer: AnswerEvent, id: string, sessionId: string, undatedAt: number): Sighting {
-  const counts = countTokens(answer.facts, answer.outputTokens);
-  return {
-    sessionId,
-    answerId: answer.facts.id ?? '',
-    ...readTimes(answer, undatedAt),
-    ...counts,
-    transcriptCallId: id,
-  };
+  const ids = { sessionId, answerId: answer.facts.id ?? '', transcriptCallId: id };
+  return Object.assign(ids, readTimes(answer, undatedAt), countTokens(answer.facts, answer.outputTokens));
 }
 
-export function describeCall({
-  startedAt,
-  endedAt,
-  hints,
-  response,
-  playedUsage,
-}: Pick<Call, 'startedAt' | 'endedAt' | 'hints' | 'response' | 'playedUsage'>): Sighting {
+export function describeCall(
+  call: Pick<Call, 'startedAt' | 'endedAt' | 'hints' | 'response' | 'playedUsage'>,
+): Sighting {
+  const { startedAt, endedAt, hints, response, playedUsage } = call;
   const ids = { sessionId: hints.sessionId ?? '', answerId: response.id ?? '', transcriptCallId: '' };
   return { ...ids, startedAt, endedAt, ...(playedUsage ? { ...playedUsage, isPlayed: true } : countTokens(response)) };
 }
@@ -90,7 +80,7 @@ export function matchTwins<Other extends Sighting>(
 ): (Other | undefined)[] {
   const byClue = new Map<string, Other[]>();
   for (const other of others) {
-    for (const clue of listClues(other)) byClue.set(clue, [...(byClue.get(clue) ?? []), other]);
+    for (const clue of listClues(other)) if (!byClue.get(clue)?.push(other)) byClue.set(clue, [other]);
   }
   const used = new Set<Other>();
   return calls.map((call) => {

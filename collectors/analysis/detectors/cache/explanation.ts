@@ -12,8 +12,8 @@ export interface CacheCause<Evidence = unknown> extends CauseDefinition<Evidence
 /** The causes of a break exclude each other, so they share one detector, in breaks.ts, which decides what to blame. */
 export function defineCacheCause<Evidence>(definition: Omit<CauseDefinition<Evidence>, 'kind'>): CacheCause<Evidence> {
   return {
-    ...definition,
     kind: 'cache-break',
+    ...definition,
     needs: ['usage', ...(definition.needs ?? [])],
     explain: (evidence, where) => ({ cause: definition.cause, evidence, ...where }),
     word(evidence, finding) {

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../../catalog/group-by.ts';
 import { isHandoff, typedPromptText } from '../../../../catalog/harnesses/index.ts';
 import type { Block } from '../../../../schemas/block.ts';
 import type { Entry, Step } from '../../../../schemas/run.ts';
@@ -26,11 +27,8 @@ const blockContent = ({ kind, role, text, tool, media, key }: Block): string =>
 
 /** Takes the pairs with an equal key out of both sets. */
 function pairBy(removed: Set<Entry>, added: Set<Entry>, pairingKey: (entry: Entry) => string | undefined): Swap[] {
-  const waiting = new Map<string, Entry[]>();
-  for (const entry of [...added].reverse()) {
-    const key = pairingKey(entry);
-    if (key !== undefined && !waiting.get(key)?.push(entry)) waiting.set(key, [entry]);
-  }
+  const waiting = groupBy([...added].reverse(), pairingKey);
+  waiting.delete(undefined);
   if (waiting.size === 0) return [];
   return [...removed].flatMap((before) => {
     const after = waiting.get(pairingKey(before) ?? '')?.pop();

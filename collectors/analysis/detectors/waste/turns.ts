@@ -38,7 +38,7 @@ function readTurn(answered: Step, run: Run): Turn | undefined {
   if (!asked || answered.call.relation === 'fork') return undefined;
   // A result that was rewritten further up is added too, but stands before the model's latest words.
   const latest = added.slice(added.findLastIndex(({ block }) => block.role === 'assistant') + 1);
-  const attempts = latest.flatMap((result) => (result.answers ? { call: result.answers, result } : []));
+  const attempts = latest.map((result) => result.answers && { call: result.answers, result }).filter((each) => !!each);
   const blocks = latest.map(({ block }) => block);
   const prompts = blocks.filter((block) => typedPromptText(block) !== '');
   if (latest.length === added.length || attempts.length + prompts.length === 0) return undefined;

@@ -1,4 +1,5 @@
 import { plural } from '../../../../catalog/format.ts';
+import { groupBy } from '../../../../catalog/group-by.ts';
 import { findMcpServer, isKnownHarness } from '../../../../catalog/harnesses/index.ts';
 import type { Block } from '../../../../schemas/block.ts';
 import type { Entry, Run, Step } from '../../../../schemas/run.ts';
@@ -89,21 +90,15 @@ export function unusedTools(run: Run): UnusedTools[] {
 
   const idleServerName = ({ latest }: Tool): string | undefined => {
     const server = findMcpServer(latest.block);
-    return usedServers.has(server) ? undefined : server;
+    return server && !usedServers.has(server) ? server : undefined;
   };
   const isProduct = isKnownHarness(steps[0]?.call.hints.harness);
-  const idleServers = new Set(unused.flatMap((tool) => idleServerName(tool) ?? []));
+  const byServer = groupBy(unused, idleServerName);
   return [
-    ...[...idleServers].map((server) =>
-      sumTools(
-        'mcp-server',
-        server,
-        unused.filter((tool) => idleServerName(tool) === server),
-      ),
+    ...[...byServer].flatMap(([server, tools]) => (server ? sumTools('mcp-server', server, tools) : [])),
+    ...(byServer.get(undefined) ?? []).map((tool) =>
+      sumTools('tool', tool.name, [tool], isProduct && !findMcpServer(tool.latest.block)),
     ),
-    ...unused
-      .filter((tool) => !idleServerName(tool))
-      .map((tool) => sumTools('tool', tool.name, [tool], isProduct && !findMcpServer(tool.latest.block))),
   ].sort((a, b) => Number(a.builtIn) - Number(b.builtIn) || (b.costUsd ?? 0) - (a.costUsd ?? 0) || b.tokens - a.tokens);
 }
 
