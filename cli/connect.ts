@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import type { IncomingMessage } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createClient, type Client } from '../catalog/api-client.ts';
 import type { ApiOperation } from '../collectors/api/api.ts';
@@ -15,19 +17,24 @@ export type Api = Client<ApiOperation>;
 const WAIT_SECONDS = 120;
 const RETRY_AFTER_MS = 200;
 
+/** Unlike `fetch`, it waits as long as a rebuild may take, and unlike undici it takes no tenth of a second to load. */
+async function send(url: string, token: string, { method, body, signal }: RequestInit): Promise<Response> {
+  const { request } = await (url.startsWith('https:') ? import('node:https') : import('node:http'));
+  const headers = { authorization: `Bearer ${token}` };
+  const sent = request(url, { method, headers, signal: signal ?? undefined }).end(body);
+  const [answer] = (await once(sent, 'response')) as [IncomingMessage];
+  const init = { status: answer.statusCode, headers: answer.headers as Record<string, string> };
+  return new Response(answer.statusCode === 204 ? void answer.resume() : answer, init);
+}
+
 /** The API of a running server. */
 export async function connectToServer(server: Server): Promise<Api> {
-  const undici = await import('undici');
-  // A rebuild may take far longer than the 300 s that fetch waits by default.
-  const dispatcher = new undici.Agent({ headersTimeout: 0, bodyTimeout: 0 });
   return createClient<ApiOperation>(async (path, init) => {
-    const headers = { authorization: `Bearer ${server.token}` };
-    const options = { ...init, headers, dispatcher } as Parameters<typeof undici.fetch>[1];
     // If the collector dies on a GET or a PUT, which are safe to repeat, its replacement is asked once more.
     for (let retries = ['GET', 'PUT'].includes(init.method ?? 'GET') ? 1 : 0; ; retries--) {
       const url = await server.control('waitForCollector');
       try {
-        return (await undici.fetch(url + path, options)) as Response;
+        return await send(url + path, server.token, init);
       } catch (error) {
         const reason = errorMessage((error as Error).cause ?? error);
         if (retries === 0) throw new UserError(`the server at ${url} did not answer (${reason}); try again.`);
