@@ -3,7 +3,7 @@ import { memoise } from '../../../catalog/memoise.ts';
 import { hasCue, toGist } from './cues.ts';
 import type { Remains, Survival } from './judge.ts';
 import { matchAny } from './languages/index.ts';
-import { findMentions, findMissingDetail, type Mentions } from './missing-detail.ts';
+import { findMentions, findMissingDetail } from './missing-detail.ts';
 import { matchTerms, PassageIndex } from './passage-index.ts';
 import { splitPassages, type Passage } from './passages.ts';
 import { findTerms, keepSpecific, type Term } from './terms.ts';
