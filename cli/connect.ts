@@ -21,7 +21,9 @@ const RETRY_AFTER_MS = 200;
 async function send(url: string, token: string, { method, body, signal }: RequestInit): Promise<Response> {
   const { request } = await (url.startsWith('https:') ? import('node:https') : import('node:http'));
   const headers = { authorization: `Bearer ${token}` };
-  const sent = request(url, { method, headers, signal: signal ?? undefined }).end(body);
+  const sent = request(url, { method, headers, agent: false, signal: signal ?? undefined }).end(body);
+  // A failure after the headers reaches the reader of the body.
+  sent.on('error', () => undefined);
   const [answer] = (await once(sent, 'response')) as [IncomingMessage];
   const init = { status: answer.statusCode, headers: answer.headers as Record<string, string> };
   return new Response(answer.statusCode === 204 ? void answer.resume() : answer, init);
