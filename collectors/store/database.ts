@@ -1,6 +1,6 @@
 import type { ClickHouseClient, ClickHouseClientConfigOptions } from '@clickhouse/client';
 import { ClickHouseLogLevel } from '@clickhouse/client';
-import { wellFormedJson } from './json-rows.ts';
+import { Base64, wellFormedJson } from './json-rows.ts';
 
 export type Params = Record<string, unknown>;
 
@@ -37,7 +37,7 @@ export const READ_ONLY_SETTINGS = {
 /** An embedded ClickHouse or a server. */
 export interface Engine {
   client: ClickHouseClient;
-  insert(table: string, rows: object[]): Promise<unknown>;
+  insert(table: string, rows: object[], columns?: string[]): Promise<unknown>;
   /** Other collectors may be writing to it too. */
   shared: boolean;
   /** Opens a separate client, because a read-only session cannot be made writable again. */
@@ -64,8 +64,11 @@ export class Database {
   }
 
   async insert(table: string, rows: object[]): Promise<void> {
-    if (rows.length === 0) return;
-    await this.#retryAfterRepair(() => this.engine.insert(table, rows));
+    const [first] = rows;
+    if (!first) return;
+    // Base64 goes to an `EPHEMERAL` column, which takes a value only if the insert names it.
+    const columns = Object.values(first).some((value) => value instanceof Base64) ? Object.keys(first) : undefined;
+    await this.#retryAfterRepair(() => this.engine.insert(table, rows, columns));
   }
 
   async #retryAfterRepair<Result>(run: () => Promise<Result>): Promise<Result> {

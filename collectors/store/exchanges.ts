@@ -3,7 +3,6 @@ import { LRUCache } from 'lru-cache';
 import type { Exchange, Origin } from '../../schemas/exchange.ts';
 import { joinPieces, type Piece } from './bodies/piece.ts';
 import { inChunks, tick, type Database } from './database.ts';
-import { Utf8Lines } from './json-rows.ts';
 
 /** An exchange as it is kept: with its content-encoding undone. */
 export interface StoredExchange {
@@ -28,12 +27,10 @@ export interface ExchangeRow {
   label: string;
   head: string;
   request_root: string;
-  response_body: string | Utf8Lines;
+  response_body: string;
   response_binary: boolean;
 }
 
-/** As a query gives it back. */
-type StoredRow = ExchangeRow & { response_body: string };
 type ExchangeKey = Pick<Exchange, 'id' | 'endedAt'>;
 
 export interface ExchangeFilter {
@@ -75,12 +72,12 @@ export function exchangeRow({ exchange, origin, problem, unread }: StoredExchang
     label,
     head: JSON.stringify({ ...rest, ...bodiless, problem, unread }),
     request_root: requestRoot,
-    response_body: binary ? response.body.toString('base64') : new Utf8Lines([response.body]),
+    response_body: response.body.toString(binary ? 'base64' : 'utf8'),
     response_binary: binary,
   };
 }
 
-function restore(row: StoredRow, pieces?: ReadonlyMap<string, Piece>): StoredExchange {
+function restore(row: ExchangeRow, pieces?: ReadonlyMap<string, Piece>): StoredExchange {
   const { problem, unread, ...head } = JSON.parse(row.head) as Exchange & Pick<StoredExchange, 'problem' | 'unread'>;
   const request = { ...head.request, body: pieces ? joinPieces(row.request_root, pieces) : Buffer.alloc(0) };
   const response = {
@@ -132,15 +129,15 @@ export class Exchanges {
     }
   }
 
-  async #row({ id, endedAt }: ExchangeKey): Promise<StoredRow | undefined> {
-    const [row] = await this.database.query<StoredRow>(
+  async #row({ id, endedAt }: ExchangeKey): Promise<ExchangeRow | undefined> {
+    const [row] = await this.database.query<ExchangeRow>(
       'SELECT * FROM exchanges WHERE ended_at = {endedAt:Int64} AND id = {id:String} LIMIT 1',
       { id, endedAt: Math.round(endedAt) },
     );
     return row;
   }
 
-  #page({ label, person, runId, where }: ExchangeFilter, after?: ExchangeRow): Promise<StoredRow[]> {
+  #page({ label, person, runId, where }: ExchangeFilter, after?: ExchangeRow): Promise<ExchangeRow[]> {
     const conditions = [
       after && 'ended_at >= {endedAt:Int64} AND (ended_at, arrival) > ({endedAt:Int64}, {arrival:Int64})',
       label !== undefined && 'label = {label:String}',
@@ -150,7 +147,7 @@ export class Exchanges {
     ];
     const page = `SELECT ended_at, id FROM exchanges FINAL WHERE ${['true', ...conditions].filter(Boolean).join(' AND ')}
       ORDER BY ended_at, arrival LIMIT ${PAGE_ROWS}`;
-    return this.database.query<StoredRow>(
+    return this.database.query<ExchangeRow>(
       `SELECT * FROM exchanges FINAL WHERE (ended_at, id) IN (${page}) ORDER BY ended_at, arrival`,
       { label, person, runId, endedAt: after?.ended_at, arrival: after?.arrival, ...where?.params },
     );

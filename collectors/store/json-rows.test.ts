@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { encodeRows, Utf8Lines } from './json-rows.ts';
+import { Base64, encodeRows } from './json-rows.ts';
 
 test.each([
   ['a lone surrogate', 'a\ud83d', 'a\ufffd'],
@@ -11,10 +11,9 @@ test.each([
   expect(encodeRows([{ text }, { text }]).toString()).toBe(line + line);
 });
 
-test('encodes lines of bytes as it would their text', () => {
-  const lines = ['{"path":"C:\\\\new"}', '', 'two\nlines é 😀 \\n"'];
-  const row = { id: 'a', lines: new Utf8Lines(lines.map((line) => Buffer.from(line))) };
-  const line = `${JSON.stringify({ id: 'a', lines: lines.join('\n') })}\n`;
+test('encodes bytes as `JSON.stringify` does', () => {
+  const row = { id: 'a', bytes: new Base64([Buffer.from('"é'), Buffer.from('\\\n')]) };
+  const line = '{"id":"a","bytes":"IsOpXAo="}\n';
   expect(encodeRows([row, row]).toString()).toBe(line + line);
   expect(`${JSON.stringify(row)}\n`).toBe(line);
 });

@@ -38,7 +38,8 @@ export async function openServerEngine(address: string): Promise<Engine> {
   const client = connect(database);
   return {
     client,
-    insert: (table, values) => client.insert({ table, values, format: 'JSONEachRow' }),
+    insert: (table, values, columns) =>
+      client.insert({ table, values, columns: columns as [string] | undefined, format: 'JSONEachRow' }),
     shared: true,
     openReadOnly: async (settings) => connect(database, { ...settings, ...READ_ONLY_SETTINGS }),
   };

@@ -1,6 +1,6 @@
 import type { TranscriptChunk } from '../../schemas/transcript.ts';
 import { inChunks, tick, type Database } from './database.ts';
-import { Utf8Lines } from './json-rows.ts';
+import { Base64 } from './json-rows.ts';
 
 export interface ChunkRow {
   transcript_id: string;
@@ -12,7 +12,8 @@ export interface ChunkRow {
   modified_at: number;
   cursor: string;
   restart: boolean;
-  lines: Utf8Lines;
+  /** Not stored: the table decodes it into `lines`. Escaping them as JSON would take a twentieth of an import. */
+  lines_base64: Base64;
 }
 
 /** How far a transcript has been stored. */
@@ -23,11 +24,13 @@ export interface Progress {
 
 /** The kinds of user data that keep a deleted run from being imported again. They hold ids, and no text. */
 const DELETED = { transcript: 'deleted-transcript', session: 'deleted-session' };
+const NEWLINE = Buffer.from('\n');
 
 export function chunkRow(chunk: TranscriptChunk, number: number): ChunkRow {
   const { id, format, path, modifiedAt = Date.now(), cursor, restart = false, lines } = chunk;
   const source = { transcript_id: id, format, path, modified_at: Math.round(modifiedAt) };
-  return { ...source, number, arrival: tick(), cursor, restart, lines: new Utf8Lines(lines) };
+  const parts = lines.flatMap((line) => [NEWLINE, line]).slice(1);
+  return { ...source, number, arrival: tick(), cursor, restart, lines_base64: new Base64(parts) };
 }
 
 const OF_RUNS = 'run_id IN {runIds:Array(String)}';
@@ -102,7 +105,7 @@ export class Transcripts {
   async *read(id: string): AsyncGenerator<TranscriptChunk> {
     const ofTranscript = 'FROM transcript_chunks WHERE transcript_id = {id:String}';
     for (let number = 0, end = false; !end; number++) {
-      const [row] = await this.database.query<Omit<ChunkRow, 'lines'> & { lines: string; last: number }>(
+      const [row] = await this.database.query<Omit<ChunkRow, 'lines_base64'> & { lines: string; last: number }>(
         `SELECT *, (SELECT max(number) ${ofTranscript}) AS last ${ofTranscript} AND number = {number:UInt32}
          ORDER BY arrival DESC LIMIT 1`,
         { id, number },

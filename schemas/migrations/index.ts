@@ -5,6 +5,7 @@ import { layerTables } from './002-layers.ts';
 import { teamTables } from './002-people.ts';
 import { toolTotalColumns } from './002-tool-totals.ts';
 import { transcriptTables } from './002-transcripts.ts';
+import { encodedLinesColumns } from './003-encoded-lines.ts';
 import { textPieceColumns } from './003-text-pieces.ts';
 
 const playbackColumn = 'ALTER TABLE run_rows ADD COLUMN IF NOT EXISTS playback LowCardinality(String)';
@@ -30,7 +31,7 @@ export const MIGRATIONS: string[][] = [
     ...layerTables,
     ...viewsMadeAgain,
   ],
-  textPieceColumns,
+  [...textPieceColumns, ...encodedLinesColumns],
 ];
 
 export const FORMAT_VERSION = MIGRATIONS.length;

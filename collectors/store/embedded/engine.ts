@@ -45,8 +45,8 @@ function discardFailedOutput(connection: ChdbConnection): ChdbConnection {
 }
 
 /** Unlike the client's insert, it hands over bytes, which are not copied on this thread. It fails as the client does. */
-function insertBytes({ chdb }: ChdbConnection, table: string, rows: object[]): Promise<unknown> {
-  return chdb.rawInsert({ table, values: encodeRows(rows), format: 'JSONEachRow' }).catch((error: unknown) => {
+function insertBytes({ chdb }: ChdbConnection, table: string, rows: object[], columns?: string[]): Promise<unknown> {
+  return chdb.rawInsert({ table, columns, values: encodeRows(rows), format: 'JSONEachRow' }).catch((error: unknown) => {
     throw parseError(errorMessage(error));
   });
 }
@@ -60,7 +60,7 @@ async function connect(folder: string, settings: object = {}): Promise<Pick<Engi
   await client.command({ query: 'CREATE DATABASE IF NOT EXISTS harnesscope' });
   await client.command({ query: 'USE harnesscope' });
   await client.command({ query: `SET ${assignments.join(', ')}` });
-  return { client, insert: (table, rows) => insertBytes(embedded, table, rows) };
+  return { client, insert: (...given) => insertBytes(embedded, ...given) };
 }
 
 /** chdb binds one folder to a process, so close one store before opening another. */
