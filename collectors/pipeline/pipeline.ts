@@ -130,7 +130,7 @@ export class Pipeline {
           'the config has `content: none`, and a transcript cannot be read without storing its lines.',
         );
       await this.caughtUp();
-      await this.#queue.run((recorder) => recorder.addTranscripts(first, next, onSaved));
+      await this.#queue.run((recorder) => recorder.transcripts.add(first, next, onSaved));
     }
   }
 

@@ -35,14 +35,14 @@ export async function rebuildAll(needs: RecorderNeeds, queue: WriteQueue, signal
   const generation = store.generation((await store.current()).number + 1);
   const recorder = new Recorder({ ...needs, saved: (batch) => needs.rebuilt?.(batch) }, generation);
   let calls = await recorder.replayExchanges(store.exchanges.read({ where: arrivedBefore(begunAt) }), signal);
-  calls += await recorder.replayTranscripts(await store.transcripts.ids(), signal);
+  calls += await recorder.transcripts.replay(await store.transcripts.ids(), signal);
   const textFreeAt = tick();
   calls += await recorder.replayTextFree(await store.textFreeCalls.runIds(), signal);
   await queue.runUpkeep(async () => {
     const late = notYetDerived(generation.number, 'arrival', begunAt - LATE_MICROSECONDS);
     calls += await recorder.replayExchanges(store.exchanges.read({ where: late }));
     const grownSince = begunAt - (store.database.engine.shared ? LATE_MICROSECONDS : 0);
-    calls += await recorder.replayTranscripts(await store.transcripts.ids({ grownSince }));
+    calls += await recorder.transcripts.replay(await store.transcripts.ids({ grownSince }));
     await recorder.replayTextFree(
       await store.textFreeCalls.runIds(store.database.engine.shared ? grownSince : textFreeAt),
     );
@@ -71,7 +71,7 @@ export async function rebuildOverlaps(needs: RecorderNeeds, queue: WriteQueue): 
     await recorder.replayExchanges(
       store.exchanges.read({ where: notYetDerived(generation.number, 'ended_at', since) }),
     );
-    await recorder.replayTranscripts(transcriptIds);
+    await recorder.transcripts.replay(transcriptIds);
     await moveNotes(store, generation);
     await generation.overlaps.finish(keys);
   });

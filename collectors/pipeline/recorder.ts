@@ -1,12 +1,9 @@
 import { merge } from '../../catalog/merge.ts';
 import { decodeExchange } from '../../catalog/formats/encoding.ts';
-import { sumBy } from '../../catalog/group-by.ts';
 import { maskExchange } from '../../catalog/mask-exchange.ts';
-import { maskSecrets } from '../../catalog/secrets.ts';
 import { keepsContent, type Config } from '../../schemas/config.ts';
 import type { Exchange, Origin } from '../../schemas/exchange.ts';
 import type { FindingRecord } from '../../schemas/finding.ts';
-import type { TakenChunk, TranscriptChunk } from '../../schemas/transcript.ts';
 import type { PriceBook } from '../../schemas/usage.ts';
 import { priceCall } from '../analysis/analyse-call.ts';
 import { toWorkingRun } from '../analysis/text-free/copies.ts';
@@ -15,14 +12,13 @@ import { Splitter, type SplitBody } from '../store/bodies/splitter.ts';
 import type { StoredExchange } from '../store/exchanges.ts';
 import type { Generation } from '../store/generation.ts';
 import type { Store } from '../store/store.ts';
-import type { Progress } from '../store/transcripts.ts';
 import type { CrashGuard } from './crash-guard.ts';
 import { DerivedBatch, type Saved } from './derived-batch.ts';
 import { ExchangeAnalyser } from './exchange-analyser.ts';
 import { RawBatch } from './raw-batch.ts';
 import { RunDirectory } from './run-directory.ts';
-import { TranscriptAnalyser, type Known } from './transcript-analyser.ts';
-import { TranscriptReading, type ReadChunk } from './transcript-reading.ts';
+import { TranscriptAnalyser } from './transcript-analyser.ts';
+import { TranscriptRecorder } from './transcript-recorder.ts';
 
 export interface RecorderNeeds {
   store: Store;
@@ -36,13 +32,6 @@ export interface RecorderNeeds {
   rebuilt?(batch: Saved): void;
 }
 
-interface WaitingChunk {
-  read: ReadChunk;
-  /** Its place among its transcript's chunks. */
-  number: number;
-  result: TakenChunk;
-}
-
 const BATCH_CALLS = 400;
 const BATCH_BYTES = 3 * 2 ** 20;
 
@@ -52,12 +41,11 @@ const BATCH_BYTES = 3 * 2 ** 20;
  */
 export class Recorder {
   readonly runs: RunDirectory;
+  readonly transcripts: TranscriptRecorder;
   readonly #raw = new RawBatch();
   /** For bodies that are only read. It must not be the one that remembers which pieces are stored. */
   readonly #splitter = new Splitter();
-  readonly #reading = new TranscriptReading();
   readonly #exchanges: ExchangeAnalyser;
-  readonly #transcripts: TranscriptAnalyser;
   readonly #derived: DerivedBatch;
 
   /** `epoch` is the store's upkeep epoch from before this recorder cached anything. A change makes its caches stale. */
@@ -75,7 +63,8 @@ export class Recorder {
       standIns,
       launch: (id) => this.#derived.launch(id),
     });
-    this.#transcripts = new TranscriptAnalyser(generation, this.runs, this.#derived, prices);
+    const analyser = new TranscriptAnalyser(generation, this.runs, this.#derived, prices);
+    this.transcripts = new TranscriptRecorder({ ...needs, analyser, raw: this.#raw, save: () => this.save() });
   }
 
   get isEmpty(): boolean {
@@ -110,82 +99,6 @@ export class Recorder {
     await this.#saveIfFull();
   }
 
-  /**
-   * Analyses and saves batches of chunks, each while the store writes the one before. A chunk that does not follow its
-   * transcript's cursor is left out. `onSaved` is told of every chunk, in order.
-   */
-  async addTranscripts(
-    first: TranscriptChunk[],
-    next: () => Promise<TranscriptChunk[] | undefined>,
-    onSaved: (taken: TakenChunk) => void,
-  ): Promise<void> {
-    const { store, guard, config } = this.needs;
-    const deleted = await store.transcripts.deleted();
-    for (const id of await store.textFreeCalls.sessionIds()) deleted.sessionIds.add(id);
-    await this.save();
-    const unsaved: TakenChunk[] = [];
-    const waiting: WaitingChunk[] = [];
-    let progress = new Map<string, Progress>();
-    let known: Known | undefined;
-    let saving: Promise<void> | undefined;
-    const save = async (): Promise<void> => {
-      const taken = unsaved.splice(0);
-      await this.save();
-      for (const each of taken) onSaved(each);
-    };
-    const analyseWaiting = async (): Promise<void> => {
-      const reads = waiting.map(({ read }) => read);
-      const found = (known = await this.#transcripts.lookUp(reads, deleted.sessionIds, known));
-      // Begun only now, since a query would wait behind its inserts.
-      saving = save();
-      // Avoids an unhandled rejection. The next `await saving` still throws.
-      saving.catch(() => undefined);
-      for (const { read, number, result } of waiting.splice(0)) {
-        Object.assign(result, await guard.watch(read.transcriptId, () => this.#transcripts.analyse(read, found)));
-        this.#raw.addChunk(result.chunk, number);
-      }
-    };
-    try {
-      for (let batch: typeof first | undefined = first; batch; batch = await next()) {
-        await saving;
-        progress = new Map([...(await store.transcripts.progress(batch.map(({ id }) => id))), ...progress]);
-        const taken: TakenChunk[] = [];
-        for (const unmasked of batch) {
-          const chunk = config().maskSecrets ? maskChunk(unmasked) : unmasked;
-          const stored = progress.get(chunk.id);
-          const skipped = deleted.cursors.has(chunk.id);
-          const result: TakenChunk = { chunk, runIds: [], calls: 0, skipped, cursor: stored?.cursor };
-          taken.push(result);
-          if (skipped || chunk.after !== stored?.cursor || guard.hasKilled(chunk.id)) continue;
-          if (stored && !chunk.restart && !this.#reading.has(chunk.id)) {
-            await analyseWaiting();
-            await saving;
-            await save();
-            await this.replayTranscripts([chunk.id]);
-            known = undefined;
-          }
-          const read = this.#reading.read(stored ? chunk : { ...chunk, restart: true });
-          result.skipped = deleted.sessionIds.has(read.sessionId);
-          // Lines are deleted with their run, so those that have no run yet are not kept.
-          const hasNoRun = !stored && chunk.end && !read.events.some(({ event }) => event.type === 'answer');
-          if (result.skipped || hasNoRun) {
-            this.#reading.forget(chunk.id);
-            continue;
-          }
-          progress.set(chunk.id, { cursor: chunk.cursor, chunks: (stored?.chunks ?? 0) + 1 });
-          result.cursor = chunk.cursor;
-          waiting.push({ read, number: stored?.chunks ?? 0, result });
-        }
-        await analyseWaiting();
-        unsaved.push(...taken);
-      }
-    } finally {
-      // No write may outlive the task, since a deletion could be next.
-      await saving;
-    }
-    await save();
-  }
-
   /** Derives the calls of stored exchanges, and saves them. Resolves to their number. */
   async replayExchanges(exchanges: AsyncIterable<StoredExchange>, signal?: AbortSignal): Promise<number> {
     let calls = 0;
@@ -196,30 +109,6 @@ export class Recorder {
       calls++;
     }
     await this.save();
-    return calls;
-  }
-
-  /** Like `replayExchanges`, for stored transcripts. Calls that the generation already has are left as they are. */
-  async replayTranscripts(ids: string[], signal?: AbortSignal): Promise<number> {
-    const { transcripts } = this.needs.store;
-    const { sessionIds } = await transcripts.deleted();
-    let [waiting, bytes, calls] = [[] as ReadChunk[], 0, 0];
-    const analyseWaiting = async (): Promise<void> => {
-      const known = await this.#transcripts.lookUp(waiting, sessionIds);
-      for (const read of waiting) calls += (await this.#transcripts.analyse(read, known)).calls;
-      [waiting, bytes] = [[], 0];
-      await this.save();
-    };
-    for (const id of ids) {
-      this.#reading.forget(id);
-      for await (const chunk of transcripts.read(id)) {
-        signal?.throwIfAborted();
-        waiting.push(this.#reading.read(chunk));
-        bytes += sumBy(chunk.lines, ({ length }) => length);
-        if (bytes >= BATCH_BYTES) await analyseWaiting();
-      }
-    }
-    await analyseWaiting();
     return calls;
   }
 
@@ -282,8 +171,4 @@ export class Recorder {
     if (this.#derived.size >= BATCH_CALLS || this.#raw.bytes >= BATCH_BYTES) await this.save();
     await this.#derived.pause();
   }
-}
-
-function maskChunk({ records, ...chunk }: TranscriptChunk): TranscriptChunk {
-  return { ...chunk, lines: chunk.lines.map((line) => Buffer.from(maskSecrets(line.toString()).text)) };
 }

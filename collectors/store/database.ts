@@ -13,6 +13,8 @@ export const QUERY_SETTINGS = {
   output_format_json_quote_64bit_integers: 0,
   // Parallel parsing caps the size of a row, and a row may hold a whole document.
   input_format_parallel_parsing: 0,
+  // An object goes into a String column as its JSON text, which spares escaping that text a second time.
+  input_format_json_read_objects_as_strings: 1,
   async_insert: 0,
   // Compiling a query to machine code takes longer than running any of ours, and pages the compiler into memory.
   compile_expressions: 0,

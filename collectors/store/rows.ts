@@ -77,7 +77,8 @@ export function callRow(call: Call, position: number, findings: readonly Finding
     quotas: listQuotaReadings(call),
     tools: toolsColumn(shares?.tools ?? []),
     findings: findings.map(({ kind, cause }) => `${kind}/${cause}`),
-    detail: JSON.stringify(call),
+    // A copy, since a later call may correct this one while the row waits to be written.
+    detail: { ...call },
   };
 }
 

@@ -8,7 +8,8 @@ import type { LoggedStep, RunLog } from '../analysis/run/run-log.ts';
 
 /** A step's blocks as they are stored. Each text stands once in a run, in the first step that had it. */
 interface StepRow {
-  prompt: string;
+  /** The table keeps it as JSON text. */
+  prompt: StoredPrompt;
   texts: string[];
   /** By its place in `texts` from 1, the piece of the raw request that holds a text. That place is left empty. */
   text_pieces: Record<number, string>;
@@ -66,7 +67,7 @@ export function encodeStep(run: RunLog, step: LoggedStep, textPieces?: ReadonlyM
       : merge(size, { block: encodeBlock(block), answers: answers && encodeBlock(answers) });
   const delta = step.delta.map((item) => (Array.isArray(item) ? item : encodeEntry(item)));
   const prompt: StoredPrompt = { base: step.base?.call.id, delta, output: step.output.map(encodeBlock) };
-  return { prompt: JSON.stringify(prompt), texts, text_pieces: inPieces };
+  return { prompt, texts, text_pieces: inPieces };
 }
 
 /** Fills an empty run with its stored steps, which must come in order. */

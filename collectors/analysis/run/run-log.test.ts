@@ -47,7 +47,8 @@ test('every prompt comes back, in any order and after being stored', () => {
         tokens,
       );
       sent.push(texts);
-      rows.push({ call: step.call, ...encodeStep(run, step) });
+      const row = encodeStep(run, step);
+      rows.push({ call: step.call, prompt: JSON.stringify(row.prompt), texts: row.texts });
     }
     const restored = new RunLog('run', '');
     decodeSteps(
