@@ -9,10 +9,10 @@ const OPTIMISE_LATER: Record<string, string> = {
 
 /**
  * A call runs through hundreds of small functions a few times each, and optimising them costs more than it saves. This
- * gives all of them quick code, and the best only to those that stay busy. docs/performance.md has the gain. Call it
- * once the modules are loaded, which it would slow.
+ * gives all of them quick code, and the best, with less inlining, only to those that stay busy. docs/performance.md has
+ * the gain. Call it once the modules are loaded, which it would slow.
  */
 export function tuneCompiler(): void {
   const flags = OPTIMISE_LATER[parseInt(process.versions.node)];
-  if (flags) setFlagsFromString(`--always-sparkplug ${flags}`);
+  if (flags) setFlagsFromString(`--always-sparkplug --max-inlined-bytecode-size-cumulative=200 ${flags}`);
 }
