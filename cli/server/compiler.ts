@@ -1,10 +1,9 @@
 import { setFlagsFromString } from 'node:v8';
 
-/** By major version of Node, since V8 renames these, and complains of a flag that it does not know. */
+/** By major version of Node, since V8 renames these, and complains of a flag that it does not know. Node 24 needs none. */
 const OPTIMISE_LATER: Record<string, string> = {
   20: '--interrupt-budget=400000',
   22: '--invocation-count-for-turbofan=20000',
-  24: '--invocation-count-for-turbofan=20000 --invocation-count-for-maglev=2000',
 };
 
 /**
