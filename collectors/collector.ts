@@ -60,8 +60,6 @@ export interface Collector {
 // OpenTelemetry is slow to load, and only a server uses it.
 const startTelemetry = async (services: Services): Promise<Output> =>
   (await import('./outputs/telemetry/index.ts')).startTelemetry(services);
-const loadPrometheus = (): Promise<typeof import('./outputs/telemetry/prometheus.ts')> =>
-  import('./outputs/telemetry/prometheus.ts');
 
 const OUTPUTS = [startAlerts, startStatusFile, startTelemetry, startSharingBudgets];
 /** The time allowed for storing the journal at a stop, out of the 15 s in which a server must end. */
@@ -127,7 +125,7 @@ export async function openCollector({ server, ...options }: CollectorOptions): P
   if (server)
     services.server = { control: server.control, proxyUrl: server.proxyUrl, dashboardUrl: server.dashboardUrl };
   const api = createApi(services);
-  const prometheus = server && (await loadPrometheus()).sharedPrometheus(services);
+  const prometheus = server && (await import('./outputs/telemetry/prometheus.ts')).sharedPrometheus(services);
   prometheus?.continueFrom(server?.handover?.metrics ?? '');
   let changedAt = -Infinity;
   events.on('live', () => (changedAt = performance.now()));

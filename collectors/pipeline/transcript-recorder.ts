@@ -49,7 +49,7 @@ export class TranscriptRecorder {
     await this.needs.save();
     const unsaved: TakenChunk[] = [];
     const waiting: WaitingChunk[] = [];
-    let progress = new Map<string, Progress>();
+    const progress = new Map<string, Progress>();
     let known: Known | undefined;
     let saving: Promise<void> | undefined;
     const save = async (): Promise<void> => {
@@ -72,7 +72,8 @@ export class TranscriptRecorder {
     try {
       for (let batch: typeof first | undefined = first; batch; batch = await next()) {
         await saving;
-        progress = new Map([...(await store.transcripts.progress(batch.map(({ id }) => id))), ...progress]);
+        const unknownIds = batch.map(({ id }) => id).filter((id) => !progress.has(id));
+        for (const [id, stored] of await store.transcripts.progress(unknownIds)) progress.set(id, stored);
         const taken: TakenChunk[] = [];
         for (const unmasked of batch) {
           const chunk = config().maskSecrets ? maskChunk(unmasked) : unmasked;

@@ -32,6 +32,7 @@ function splitRow(row: object): string[] {
 export function encodeRows(rows: readonly object[]): Buffer {
   const parts = rows.flatMap(splitRow);
   const bytes = Buffer.allocUnsafe(sumBy(parts, (part) => Buffer.byteLength(part)));
-  parts.reduce((end, part) => end + bytes.write(part, end), 0);
+  let end = 0;
+  for (const part of parts) end += bytes.write(part, end);
   return bytes;
 }

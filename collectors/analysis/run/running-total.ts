@@ -18,6 +18,11 @@ export function runningTotal<Total extends { add(step: Step, run: Run): void }>(
   const kept = totals.get(Kind) ?? { total: new Kind(), added: 0 };
   totals.set(Kind, kept);
   const total = kept.total as Total;
-  for (let step; kept.added < count && (step = run.steps[kept.added]); total.add(step, run)) kept.added++;
+  while (kept.added < count) {
+    const step = run.steps[kept.added];
+    if (!step) break;
+    kept.added++;
+    total.add(step, run);
+  }
   return total;
 }

@@ -162,8 +162,9 @@ export class TranscriptImport {
       progress.bytes = bytesAfter;
       // The newest run is not kept waiting for a batch to fill.
       const isUrgent = ++progress.transcripts <= FIRST_FEW && this.runIds.size === 0;
-      if (batch.length > 0 && (isUrgent || waiting === all.at(-1))) yield batch.splice(0);
+      if (isUrgent && batch.length > 0) yield batch.splice(0);
     }
+    if (batch.length > 0) yield batch;
   }
 
   #count({ chunk, runIds, calls, skipped, cursor }: TakenChunk): void {
